@@ -146,7 +146,7 @@ def _run(arguments: list[str]) -> int:
 
 def _spelled_out(error: UnicodeError) -> tuple[str, int]:
     """For a console that lacks them: ε as epsilon, ≤ as <=, ² as ^2."""
-    from samme_math.proof.alphabet import GREEK
+    from samme_math.proof.display import GREEK
 
     assert isinstance(error, UnicodeEncodeError)
     lacking = re.sub("[⁻⁰¹²³⁴-⁹ᵀ]+", r"^\g<0>", error.object[error.start : error.end])

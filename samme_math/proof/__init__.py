@@ -1,12 +1,14 @@
 """Check claims and chains of steps. This package knows nothing of boosting."""
 
-from samme_math.proof.checker import check, minimizes
-from samme_math.proof.derivation import Derivation
-from samme_math.proof.language import ForAll, IsInteger
-from samme_math.proof.shorthand import shorthand
-from samme_math.proof.steps import Lemma, Proof, Step, StepError
-from samme_math.proof.theorem import RuleError, Theorem
-from samme_math.proof.verdict import Verdict
+from .checker import check, minimizes
+from .derivation import Derivation
+from .display.shorthand import shorthand
+from .kernel import RuleError, Theorem
+from .kernel.terms import ForAll, IsInteger
+from .lemma import Lemma
+from .proofs import Proof
+from .steps import Step
+from .verdict import StepError, Verdict
 
 __all__ = [
     "Derivation",

@@ -1,19 +1,22 @@
 """A chain of equalities, inequalities or implications, each link of which is proved as it is written."""
 
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 import sympy as sp
 from sympy import Basic
 
-from samme_math.proof.checker import decide, judge_for
-from samme_math.proof.export import Block, Chain, Exportable, Paragraph, listed
-from samme_math.proof.intake import as_list, statement, take_in, term
-from samme_math.proof.steps import Proof, Step, StepError, attempt_using, theorem_of
-from samme_math.proof.terms import build, is_term
-from samme_math.proof.theorem import Theorem, chain, cut, overall
-from samme_math.proof.verdict import Verdict
+from .display.pages import Block, Chain, Exportable, Paragraph, Row, listed
+from .judge import Judge
+from .kernel import Theorem, logic
+from .kernel.terms import all_of, build, free, is_term, parts
+from .lemma import Lemma
+from .place import Ground, Place
+from .proofs import Proof
+from .reading import Reading, as_list, read, statement, term
+from .steps import Step, premises_at
+from .verdict import StepError, Verdict
 
 _KINDS = {"=": sp.Eq, "<=": sp.Le, "<": sp.Lt, ">=": sp.Ge, ">": sp.Gt, "<=>": sp.Equivalent, "=>": sp.Implies}
 _LOGICAL = ("<=>", "=>")
@@ -21,14 +24,14 @@ _LOGICAL = ("<=>", "=>")
 
 @dataclass(frozen=True)
 class Link:
-    """One step of a derivation. A gap has no theorem."""
+    """One step of a derivation, with its line as it was written. A gap has no theorem."""
 
     sign: str
-    reached: Basic
+    written: Basic
     reason: str
     claim: Basic
     theorem: Theorem | None
-    step: Step | None = None
+    by: tuple[Any, ...]
 
 
 class Derivation(Exportable):
@@ -46,14 +49,19 @@ class Derivation(Exportable):
     def __init__(self, start: Any, given: Any = (), *, within: Proof | None = None) -> None:
         if within is not None and as_list(given):
             raise ValueError("a derivation within a proof has that proof's hypotheses; use proof.suppose for more")
-        self._inputs, self._given, self._within = [start], as_list(given), within
-        self.steps: tuple[Link, ...] = ()
-        reading = take_in([start, *self._given])
-        self.start, self.given = reading.items[0], within.given if within else ()
         if within is None:
-            judge = judge_for([self.start], reading.items[1:], reading)
-            judge.hypotheses_can_hold()
-            self.given = judge.hypotheses
+            setting = read([start], given)
+            self.start, self._place = setting.lines[0], Place(Ground(setting), Judge(setting.hypotheses).examined())
+        else:
+            reading = within.place.read(start)
+            self.start, self._place = reading.line, within.place.inner(None, reading.needs)
+        self._within, self._first_place = within, self._place
+        self._written = start if within and isinstance(start, Basic) else self.start
+        self.steps: tuple[Link, ...] = ()
+
+    @property
+    def given(self) -> tuple[Basic, ...]:
+        return (*self._place.ground.setting.hypotheses, *self._place.needs)
 
     def eq(self, following: Any, reason: str = "", by: Any = ()) -> Self:
         """The last line equals this one. `by` names rules and theorems that the step rests on."""
@@ -99,17 +107,16 @@ class Derivation(Exportable):
         """The relation between the first line and the last."""
         if not self.steps:
             raise ValueError("the derivation has no steps yet")
-        return chain(*(link.claim for link in self.steps)).claim
+        return logic.chain(*(link.claim for link in self.steps)).claim
 
     @property
     def verdict(self) -> Verdict:
         """The verdict on the conclusion: proved from the steps, unless one is a gap."""
         if self.gaps:
             numbers = ", ".join(str(number) for number, link in enumerate(self.steps, 1) if link.theorem is None)
-            return Verdict(
-                "undecided", self.conclusion, self.given, explanation=(f"assumed, not proved: step {numbers}",)
-            )
-        return self._verdict(self.conclusion, self._inputs, [self._chained()])
+            reason = f"assumed, not proved: step {numbers}"
+            return Verdict("undecided", self.conclusion, self.given, explanation=(reason,))
+        return self._place.verdict(self.conclusion, [Lemma("the chain", self._chained())])
 
     def __bool__(self) -> bool:
         return bool(self.steps and self.verdict)
@@ -118,52 +125,51 @@ class Derivation(Exportable):
         """Add the chain to its proof."""
         if self._within is None or self.gaps:
             raise ValueError("only a derivation within a proof, and without gaps, can be added to it")
-        links = tuple(link.step for link in self.steps if link.step)
-        lines = [
-            item if isinstance(item, Basic) else row[1] for item, row in zip(self._inputs, self._rows(), strict=True)
-        ]
-        rows = tuple((sign, line, why) for line, (sign, _, why) in zip(lines, self._rows(), strict=True))
-        step = self._within.step(build(type(self.conclusion), lines[0], lines[-1]), reason, self._chained())
-        return self._within.record(replace(step, links=links, rows=rows))
+        links = tuple(Step(0, link.theorem, link.reason, link.by, self._place) for link in self.steps if link.theorem)
+        for link in self.steps:
+            self._place.ground.remember(link.written, parts(link.claim)[1])
+        written = build(type(self.conclusion), self._written, self.steps[-1].written)
+        chain = Lemma("the chain", self._chained())
+        return self._within.add(Step(0, chain.theorem, reason, (chain,), self._place, links, self._rows()), written)
 
     def _chained(self) -> Theorem:
         proofs = [link.theorem for link in self.steps if link.theorem is not None]
-        return cut(chain(*(link.claim for link in self.steps)), *proofs)
+        return logic.cut(logic.chain(*(link.claim for link in self.steps)), *proofs)
 
     def _linked(self, sign: str, following: Any, reason: str, by: Any, checked: bool = True) -> Self:
-        overall([*(type(link.claim) for link in self.steps), _KINDS[sign]])
-        name = f"step {len(self.steps) + 1}" + f" ({reason})" * bool(reason)
-        longer = copy(self)
-        longer._inputs = [*self._inputs, following]
-        reading = take_in([*longer._inputs, *self._given], self.given)
-        lines = reading.items[: len(longer._inputs)]
-        last, reached = map(statement if sign in _LOGICAL else term, lines[-2:])
-        claim = build(_KINDS[sign], last, reached)
-        if self._within is None:
-            longer.given = judge_for(lines, reading.items[len(lines) :], reading, self.given).hypotheses
-        theorem = step = None
-        if checked and self._within is not None:
-            step = self._within.step(claim, reason, by)
-            theorem = step.theorem
-        elif checked:
-            verdict = self._verdict(claim, longer._inputs, as_list(by))
+        logic.overall([*(type(link.claim) for link in self.steps), _KINDS[sign]])
+        name, by = f"step {len(self.steps) + 1}" + f" ({reason})" * bool(reason), tuple(as_list(by))
+        lines = [self.start, *(parts(link.claim)[1] for link in self.steps)]
+        reading = self._first_place.read(following, lines)
+        claim = build(_KINDS[sign], *map(statement if sign in _LOGICAL else term, (lines[-1], reading.line)))
+        longer, theorem = copy(self), None
+        longer._place = self._place.inner(None, self._declarations(name, claim, reading))
+        if checked:
+            verdict = longer._place.verdict(claim, premises_at(longer._place, by), reading)
             if (theorem := verdict.theorem) is None:
                 raise StepError(name, verdict)
-        longer.steps = (*self.steps, Link(sign, reached, str(reason), claim, theorem, step))
+        written = following if self._within and isinstance(following, Basic) else reading.line
+        longer.steps = (*self.steps, Link(sign, written, str(reason), claim, theorem, by))
         return longer
 
-    def _verdict(self, claim: Basic, inputs: list[Any], by: list[Any]) -> Verdict:
-        if self._within is not None:
-            return self._within.verdict(claim, by)
-        reading = take_in([*inputs, *self._given])
-        judge = judge_for(reading.items[: len(inputs)], reading.items[len(inputs) :], reading, self.given)
-        return decide(judge, claim, attempt_using(judge, claim, [theorem_of(one) for one in by]))
+    def _declarations(self, name: str, claim: Basic, reading: Reading) -> list[Basic]:
+        """A line may take a new name of its own for an integer, say. It adds nothing to what is known of the others."""
+        first = self._first_place
+        old = free(sp.Tuple(self.start, *first.judge.hypotheses))
+        new = [one for one in reading.needs if free(one).isdisjoint(old)]
+        # Nor does what an earlier line said of its own names hold for this one.
+        kept = [one for one in self._place.needs if one not in first.needs and free(one) & free(reading.line)]
+        added = all_of(*dict.fromkeys(one for one in (*reading.needs, *kept) if one not in new))
+        if added is not sp.true and not first.inner(None, new).verdict(added):
+            why = ("it takes for granted that ", added, "; a step adds no hypothesis, so say that in `given`")
+            raise StepError(name, Verdict("undecided", claim, first.judge.hypotheses, explanation=why))
+        return new
 
-    def _rows(self) -> tuple[tuple[str, Basic, str], ...]:
-        marked = [
-            (link.sign, link.reached, "ASSUMED, not proved: " * (not link.theorem) + link.reason) for link in self.steps
-        ]
-        return (("", self.start, ""), *marked)
+    def _rows(self) -> tuple[Row, ...]:
+        marked = [(x.sign, x.written, "ASSUMED, not proved: " * (not x.theorem) + x.reason) for x in self.steps]
+        return (("", self._written, ""), *marked)
 
     def blocks(self) -> list[Block]:
-        return [*([Paragraph("Given", listed(self.given))] if self.given else []), Chain(self._rows())]
+        lines = [self.start, *(parts(link.claim)[1] for link in self.steps)]
+        rows = [(sign, line, reason) for line, (sign, _, reason) in zip(lines, self._rows(), strict=True)]
+        return [*([Paragraph("Given", listed(self.given))] if self.given else []), Chain(rows)]

@@ -1,23 +1,29 @@
 """What the checker says of a claim."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from sympy import Basic, Eq, Equivalent, Lambda, S
-from sympy.core.relational import Relational
+from sympy import Basic, Eq, Equivalent, Indexed, Lambda, S
 
-from samme_math.proof.evaluation import Outcome, evaluate
-from samme_math.proof.export import Block, Exportable, Page, Paragraph, listed
-from samme_math.proof.language import IsInteger
-from samme_math.proof.terms import build, free, parts
-from samme_math.proof.theorem import Theorem
+from .display import texts
+from .display.pages import Block, Exportable, Page, Paragraph, listed
+from .kernel import Outcome, Point, Theorem, evaluate
+from .kernel.terms import IsInteger, build, free, parts
 
 Status = Literal["proved", "refuted", "undecided"]
 _MAX_SHOWN = 30
 
 
-class Point(dict[Any, Basic]):
+class Counterexample(dict[Any, Basic]):
     """Exact values by symbol. Symbols of one name are one symbol, so a name finds a value too."""
+
+    @staticmethod
+    def of(point: Point, originals: Mapping[Basic, Basic]) -> "Counterexample":
+        def original(name: Any) -> Any:
+            return original(name.base)[name.indices] if isinstance(name, Indexed) else originals.get(name, name)
+
+        return Counterexample({original(name): value for name, value in point.items()})
 
     def _key(self, key: object) -> object:
         return next((own for own in self if str(own) == str(key)), key)
@@ -39,7 +45,7 @@ class Verdict(Exportable):
     status: Status
     claim: Basic | None = None
     given: tuple[Basic, ...] = ()
-    counterexample: Point | None = None
+    counterexample: Counterexample | None = None
     explanation: tuple[str | Basic, ...] = ()
     theorem: Theorem | None = field(default=None, compare=False)
     wording: tuple[str | Basic, ...] = ()  # the claim in words, where that reads better
@@ -58,13 +64,13 @@ class Verdict(Exportable):
         return [*read, Paragraph(self.status + ":" * bool(self.explanation), self.explanation)]
 
 
-def explained(point: dict[Any, Basic], outcome: Outcome, claim: Basic) -> tuple[str | Basic, ...]:
+def explained(point: Point, outcome: Outcome, claim: Basic) -> tuple[str | Basic, ...]:
     """A failure at a point, in words and formulas."""
     values = [_equation(name, value) for name, value in point.items()]
     pieces: list[str | Basic] = [outcome.status, *([" at ", *_commas(values[:_MAX_SHOWN])] if values else [])]
     if len(values) > _MAX_SHOWN:
         pieces.append(f" and {len(values) - _MAX_SHOWN} more values")
-    if inner := [_equation(name, S(at)) for name, at in outcome.indices.items() if name not in point]:
+    if inner := [_equation(name, S(at)) for name, at in outcome.indices.items()]:
         pieces += [" (for ", *_commas(inner), ")"]
     if outcome.status == "undefined":
         pieces += [", where ", outcome.part, " has no value"] if outcome.part is not None else []
@@ -74,13 +80,10 @@ def explained(point: dict[Any, Basic], outcome: Outcome, claim: Basic) -> tuple[
         pieces += [", where ", sides[True], " is true and ", sides[False], " is false"] if len(sides) == 2 else []
     elif isinstance(outcome.part, IsInteger):
         pieces += [", where it is not so that ", outcome.part]
-    if outcome.status == "false" and outcome.sides and isinstance(outcome.part, Relational):
-        within = [] if outcome.part == claim else ["; in ", outcome.part]
-        pieces += [
-            *within,
-            f"{'' if within else ', where'} the left side is {outcome.sides[0]}",
-            f" and the right side is {outcome.sides[1]}",
-        ]
+    if outcome.status == "false" and outcome.values:
+        left, right = texts(*outcome.values)
+        pieces += [", where"] if outcome.part == claim else ["; in ", outcome.part]
+        pieces += [f" the left side is {left}", f" and the right side is {right}"]
     return tuple(pieces)
 
 
@@ -92,3 +95,14 @@ def _equation(name: Any, value: Basic) -> Basic:
 
 def _commas(formulas: list[Basic]) -> list[str | Basic]:
     return [", " if isinstance(piece, str) else piece for piece in listed(formulas)]
+
+
+class StepError(ValueError):
+    """A step that wasn't proved. `verdict` has the claim and, if it is false, the counterexample."""
+
+    def __init__(self, name: str, verdict: Verdict) -> None:
+        super().__init__(f"{name} is {verdict.status}\n{verdict}")
+        self.name, self.verdict = name, verdict
+
+    def __reduce__(self) -> tuple[type, tuple[str, Verdict]]:
+        return StepError, (self.name, self.verdict)

@@ -5,23 +5,22 @@ from typing import Any
 
 from sympy import Basic, Eq, Equivalent, Symbol
 
-from samme_math.proof.checker import check
-from samme_math.proof.evaluation import evaluate, value_text
-from samme_math.proof.intake import as_list, take_in
-from samme_math.proof.printing import to_text
-from samme_math.proof.terms import below, build, free, is_term, substitute
+from samme_math.proof.display import to_text, value_text
+from samme_math.proof.judge import Judge
+from samme_math.proof.kernel import evaluate
+from samme_math.proof.kernel.terms import below, build, free, is_term, substitute
+from samme_math.proof.reading import read
 
 _ERROR_SPELLINGS = {Symbol(name, real=True): Symbol("err", real=True) for name in ("epsilon", "varepsilon", "eps")}
 
 
 def compare(attempt: Any, answer: Any, given: str | Sequence[str]) -> tuple[str, str]:
     """The status of a mark, and its comment."""
-    model = take_in([answer, *as_list(given)])  # a fault in the exercise itself is raised
-    right, *hypotheses = model.items
-    names = frozenset().union(*map(free, model.items))
+    setting = read([answer], given)  # a fault in the exercise itself is raised
+    right, judge = setting.lines[0], Judge(setting.hypotheses).examined()
+    names = frozenset().union(*map(free, [right, *setting.hypotheses]))
     try:
-        # Read after the answer, so that a name means one thing in both. The attempt's own assumptions don't count.
-        yours = take_in([answer, *as_list(given), attempt]).items[-1]
+        yours = setting.read(attempt).line  # what the attempt takes for granted doesn't count
         yours = substitute(yours, {other: err for other, err in _ERROR_SPELLINGS.items() if other not in names})
         if is_term(right) and isinstance(yours, Eq) and isinstance(yours.lhs, Symbol) and yours.lhs not in names:
             yours = yours.rhs  # "alpha = log(3)" only names the answer
@@ -31,7 +30,7 @@ def compare(attempt: Any, answer: Any, given: str | Sequence[str]) -> tuple[str,
         if strangers := free(yours) - names:
             allowed = f"Write it with {_listed(names)}." if names else "It should be a number."
             return "unmarked", f"Your answer has {_listed(strangers)}. {allowed}"
-        verdict = check(build(Eq if is_term(right) else Equivalent, yours, right), [*model.assumed, *hypotheses])
+        verdict = judge.verdict(build(Eq if is_term(right) else Equivalent, yours, right))
     except ValueError as error:
         return "unmarked", str(error)
     if verdict:

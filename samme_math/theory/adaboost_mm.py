@@ -2,7 +2,7 @@
 
 from sympy import IndexedBase, Ne, Piecewise, cosh, exp, sinh
 
-from samme_math.proof import Derivation, ForAll, Lemma, Proof, shorthand
+from samme_math.proof import Derivation, ForAll, Proof, shorthand
 from samme_math.proof.rules import induction, split_off, split_range, termwise
 from samme_math.theory import closed_forms
 from samme_math.theory.closed_forms import Forms
@@ -53,15 +53,15 @@ def mm_error_bound(forms: Forms) -> Proof:
     before = at(cost, m, m - 1)
     step, shrink = (at(forms[name], delta, edges[m]) for name in ("alpha", "factor"))
 
-    start = proof.define(every_row(every_class(equal(F[0, i, l], 0))), "the start")
-    row_cost = proof.define(ForAll(every_row(equal(R[m, i], over_classes(cost))), (m, 0, M)), "the definition of R")
-    all_costs = proof.define(ForAll(equal(S[m], over_rows(w[i] * R[m, i])), (m, 0, M)), "the definition of S")
+    start = proof.posit(every_row(every_class(equal(F[0, i, l], 0))), "the start")
+    row_cost = proof.posit(ForAll(every_row(equal(R[m, i], over_classes(cost))), (m, 0, M)), "the definition of R")
+    all_costs = proof.posit(ForAll(equal(S[m], over_rows(w[i] * R[m, i])), (m, 0, M)), "the definition of S")
     price = Piecewise((-R[m - 1, i], equal(voted, own)), (exp(F[m - 1, i, voted] - F[m - 1, i, own]), True))
-    paid = proof.define(every_round(every_row(equal(C[m, i], price))), "the cost C of a vote")
-    edge = proof.define(every_round(equal(edges[m], -over_rows(w[i] * C[m, i]) / S[m - 1])), "the definition of δ")
-    alpha = proof.define(every_round(equal(steps[m], step)), "the definition of α")
+    paid = proof.posit(every_round(every_row(equal(C[m, i], price))), "the cost C of a vote")
+    edge = proof.posit(every_round(equal(edges[m], -over_rows(w[i] * C[m, i]) / S[m - 1])), "the definition of δ")
+    alpha = proof.posit(every_round(equal(steps[m], step)), "the definition of α")
     added = equal(F[m, i, l], F[m - 1, i, l] + steps[m] * indicator(equal(l, voted)))
-    update = proof.define(every_round(every_row(every_class(added))), "the update of F")
+    update = proof.posit(every_round(every_row(every_class(added))), "the update of F")
 
     any_round = proof.fix(m, 1, M)
     any_row = any_round.fix(i, 1, n)
@@ -116,7 +116,7 @@ def mm_error_bound(forms: Forms) -> Proof:
     last = proof.have(
         at(so_far, m, M),
         "for all the rounds",
-        by=[first, one_more, Lemma("induction", induction(so_far, (m, 0, M))).at(M)],
+        by=[first, one_more, induction(so_far, (m, 0, M)).at(M)],
     )
 
     rivals = shorthand(IndexedBase("r", real=True)[i], count_of_rivals(F[M, i, l]))

@@ -2,13 +2,13 @@
 
 from sympy import Min, Ne, Or, Piecewise, Rational
 
-from samme_math.proof import IsInteger, Lemma, Proof, shorthand
+from samme_math.proof import IsInteger, Proof, shorthand
 from samme_math.proof.rules import factorwise, induction, split_off, split_range, termwise
 from samme_math.theory import closed_forms
 from samme_math.theory.closed_forms import Forms
 from samme_math.theory.error_bounds import votes_are_nonnegative
 from samme_math.theory.result import result
-from samme_math.theory.run import Run, in_round, rivals, top_error, training_loss
+from samme_math.theory.run import VALID_CLASSES, Run, in_round, rivals, top_error, training_loss
 from samme_math.theory.symbols import (
     ROUNDS,
     ROWS,
@@ -52,7 +52,7 @@ def weak_learning_gap(forms: Forms) -> Proof:
     constant = every_round(together(equal(vote[m, 2], vote[m, 1]), Or(equal(vote[m, 1], 1), equal(vote[m, 1], 2))))
     # "Always 2" errs on row 1, and "always 1" on row 2.
     the_better = every_round(errors[m] <= Min(w[m - 1, 1], w[m - 1, 2], evaluate=False))
-    run = Run.given(IsInteger(K), K >= 3, *ROWS, *ROUNDS, *two_rows, constant, the_better)
+    run = Run.given(IsInteger(K), K >= 3, *ROWS, *ROUNDS, VALID_CLASSES[0], *two_rows, constant, the_better)
     proof = run.proof
 
     lighter = Piecewise((_HALF, equal(m, 0)), (forms["error"], True))
@@ -71,7 +71,7 @@ def weak_learning_gap(forms: Forms) -> Proof:
     ]
     next_state = this_round.have(state, "either way, that is the lighter row", by=after)
     always = proof.fix(m, 0, M).have(
-        state, "so it is after every round", by=[next_state, Lemma("induction", induction(state, (m, 0, M))).at(m)]
+        state, "so it is after every round", by=[next_state, induction(state, (m, 0, M)).at(m)]
     )
     error = proof.fix(m, 1, M).have(
         equal(errors[m], Piecewise((_HALF, equal(m, 1)), (forms["error"], True))),

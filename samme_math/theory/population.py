@@ -3,8 +3,8 @@
 from sympy import Expr, IndexedBase, Ne, exp, log
 
 from samme_math.proof import Derivation, Proof, Step, shorthand
+from samme_math.proof.display.shorthand import Shorthand
 from samme_math.proof.rules import split_off, swap, termwise
-from samme_math.proof.shorthand import Shorthand
 from samme_math.theory import closed_forms
 from samme_math.theory.closed_forms import Forms
 from samme_math.theory.result import result
@@ -167,13 +167,13 @@ def votes_and_scores(forms: Forms) -> Proof:
     proof = Proof([*CLASSES, *ROUNDS])
     scale, rounds = multiclass_alpha.forms["beta"] / multiclass_alpha.forms["alpha"], (m, 1, M)
     definitions = [
-        proof.define(
+        proof.posit(
             every_class(equal(scores[l], over_rounds(scale * steps[m] * code(vote[m], l)))), "the definition of f"
         ),
-        proof.define(
+        proof.posit(
             every_class(equal(votes[l], over_rounds(steps[m] * indicator(equal(vote[m], l))))), "the definition of V"
         ),
-        proof.define(equal(A, over_rounds(steps[m])), "the definition of A"),
+        proof.posit(equal(A, over_rounds(steps[m])), "the definition of A"),
     ]
     any_class = proof.fix(l, 1, K)
     entry = equal(
@@ -215,7 +215,7 @@ def samme_r_update(forms: Forms) -> Proof:
     step = IndexedBase("h", real=True)
     labels = every_row(together(*is_class(label[i])))
     proof = Proof([*CLASSES, *ROWS, labels, every_class(p[l] > 0), equal(over_classes(step[l]), 0)])
-    shares = proof.define(
+    shares = proof.posit(
         every_class(equal(p[l], over_rows(w[i] * indicator(equal(label[i], l))))), "the definition of the shares p"
     )
     star = _best(forms["step"], "h")

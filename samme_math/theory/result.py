@@ -7,9 +7,9 @@ from typing import Any
 
 from sympy import Expr
 
-from samme_math.proof import Lemma, Proof, Step, StepError, Verdict, write_up
-from samme_math.proof.export import Block, Exportable, Heading, Page, Paragraph
-from samme_math.proof.terms import all_of
+from samme_math.proof import Lemma, Proof, Step, StepError, Verdict
+from samme_math.proof.display.pages import Block, Exportable, Heading, Page, Paragraph
+from samme_math.proof.kernel.terms import all_of
 from samme_math.theory.closed_forms import Forms
 from samme_math.theory.numbers import evaluate_form
 
@@ -69,8 +69,9 @@ class Result(Exportable):
         """Proved, or the verdict on the first step that isn't."""
         if isinstance(failure := self._attempt, StepError):
             return replace(failure.verdict, explanation=(f"{failure.name}: ", *failure.verdict.explanation))
-        statement = all_of(*(step.closed().claim for step in self.proof.conclusions.values()))
-        return Verdict("proved", statement, self.proof.hypotheses)
+        theorems = [step.closed() for step in self.proof.conclusions.values()]
+        given = dict.fromkeys([*self.proof.hypotheses, *(one for theorem in theorems for one in theorem.given)])
+        return Verdict("proved", all_of(*(theorem.claim for theorem in theorems)), tuple(given))
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -93,23 +94,21 @@ class Result(Exportable):
 
     def statement(self) -> Page:
         """The hypotheses and the conclusions, without the proof."""
-        return Page([*self._heading(), *write_up.setting(self.proof), *write_up.outcome(self.proof)])
+        write_up = self.proof.write_up
+        return Page([*self._heading(), *write_up.setting(), *write_up.outcome()])
 
     def folded(self) -> Page:
         """The statement, with the proof under a fold."""
-        setting, outcome = write_up.setting(self.proof), write_up.outcome(self.proof)
+        write_up = self.proof.write_up
         if len(self.proof.hypotheses) <= _MAX_IN_THE_OPEN or self.cites:
-            return Page([*self._heading(), *setting, *outcome], "The checked proof", write_up.argument(self.proof))
-        folded = [*setting, Heading("Proof"), *write_up.argument(self.proof)]
-        return Page(
-            [
-                *self._heading(),
-                *write_up.legend_of_outcome(self.proof),
-                *write_up.outcome(self.proof, "Under the hypotheses in the fold,"),
-            ],
-            "The hypotheses, and the checked proof",
-            folded,
-        )
+            return Page(self.statement().blocks(), "The checked proof", write_up.argument())
+        shown = [
+            *self._heading(),
+            *write_up.legend_of_outcome(),
+            *write_up.outcome("Under the hypotheses in the fold,"),
+        ]
+        folded = [*write_up.setting(), Heading("Proof"), *write_up.argument()]
+        return Page(shown, "The hypotheses, and the checked proof", folded)
 
     def _heading(self) -> list[Block]:
         return [
@@ -118,7 +117,7 @@ class Result(Exportable):
         ]
 
     def blocks(self) -> list[Block]:
-        return [*self.statement().blocks(), Heading("Proof"), *write_up.argument(self.proof)]
+        return [*self.statement().blocks(), Heading("Proof"), *self.proof.write_up.argument()]
 
 
 def result(

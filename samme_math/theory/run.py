@@ -7,7 +7,7 @@ from sympy import Expr, IndexedBase, Lt, Ne, exp
 from sympy.core.relational import Relational
 
 from samme_math.proof import Lemma, Proof, shorthand
-from samme_math.proof.terms import build
+from samme_math.proof.kernel.terms import build
 from samme_math.theory import closed_forms
 from samme_math.theory.symbols import (
     CLASSES,
@@ -97,9 +97,9 @@ class Run:
         tally = over_rounds(steps[m] * indicator(equal(vote[m, i], l)))
         return Run(
             proof,
-            proof.define(every_round(equal(errors[m], over_rows(w[m - 1, i] * missed))), "the definition of ε"),
-            proof.define(every_round(equal(steps[m], alpha)), "the definition of α"),
-            proof.define(every_round(every_row(equal(w[m, i], boosted / over_rows(boosted)))), "the weight update"),
-            proof.define(every_row(every_class(equal(votes[i, l], tally))), "the definition of V"),
-            proof.define(equal(A, over_rounds(steps[m])), "the definition of A"),
+            proof.posit(every_round(equal(errors[m], over_rows(w[m - 1, i] * missed))), "the definition of ε"),
+            proof.posit(every_round(equal(steps[m], alpha)), "the definition of α"),
+            proof.posit(every_round(every_row(equal(w[m, i], boosted / over_rows(boosted)))), "the weight update"),
+            proof.posit(every_row(every_class(equal(votes[i, l], tally))), "the definition of V"),
+            proof.posit(equal(A, over_rounds(steps[m])), "the definition of A"),
         )

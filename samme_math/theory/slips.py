@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from samme_math.proof import Verdict, check
-from samme_math.proof.export import Block, Exportable, Heading, Paragraph
+from samme_math.proof.display.pages import Block, Exportable, Heading, Paragraph
 
 
 @dataclass(frozen=True, repr=False)

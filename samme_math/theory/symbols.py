@@ -22,9 +22,8 @@ from sympy import (
 )
 from sympy.logic.boolalg import Boolean
 
-from samme_math.proof.language import ForAll, IsInteger
-from samme_math.proof.shorthand import shorthand
-from samme_math.proof.terms import all_of, below, build, piecewise, substitute
+from samme_math.proof.display.shorthand import shorthand
+from samme_math.proof.kernel.terms import ForAll, IsInteger, all_of, below, build, piecewise, substitute
 
 a, b, c, f, s, t, u = symbols("a b c f s t u", real=True)
 P1, P2, V, A = symbols("P1 P2 V A", real=True)

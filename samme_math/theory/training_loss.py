@@ -2,7 +2,7 @@
 
 from sympy import Derivative, exp, log
 
-from samme_math.proof import Derivation, Lemma, Proof, shorthand
+from samme_math.proof import Derivation, Proof, shorthand
 from samme_math.proof.rules import factorwise, induction, log_of_product, sign_of_derivative, split_range, termwise
 from samme_math.theory import closed_forms
 from samme_math.theory.closed_forms import Forms
@@ -96,7 +96,7 @@ def loss_identity(forms: Forms) -> Proof:
         by=[if_one, run.update, termwise(equal(w[m, i], boosted / normalizer), (i, 1, n))],
     )
     always_one = proof.fix(m, 0, M).have(
-        sums_to_one, "so they always do", by=[stays_one, Lemma("induction", induction(sums_to_one, (m, 0, M))).at(m)]
+        sums_to_one, "so they always do", by=[stays_one, induction(sums_to_one, (m, 0, M)).at(m)]
     )
 
     any_row = proof.fix(i, 1, n)
@@ -129,7 +129,7 @@ def loss_identity(forms: Forms) -> Proof:
     weights = any_row.have(
         equal(w[0, i] * exp(A - own_votes), all_normalizers * w[M, i]),
         "so a row's last weight tells its votes",
-        by=[votes_against, one_more, Lemma("induction", induction(unrolled, (m, 0, M))).at(M)],
+        by=[votes_against, one_more, induction(unrolled, (m, 0, M)).at(M)],
     )
 
     tilted, factor = exp(theta * A - own_votes), in_round(closed_forms.vote_share_bound()["factor"])

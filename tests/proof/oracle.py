@@ -6,7 +6,7 @@ from functools import cache
 import sympy as sp
 from mpmath import MPContext
 
-from samme_math.proof.language import ForAll, IsInteger
+from samme_math.proof.kernel.terms import ForAll, IsInteger
 
 mp = MPContext()
 mp.dps = 700

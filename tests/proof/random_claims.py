@@ -94,6 +94,8 @@ def filled(rng, law, shapes):
 
 def with_conditions(rng, claim):
     given = rng.sample(items(CONDITIONS), rng.randint(0, 3))
+    # The oracle holds every other name fixed, and knows nothing of one that moves with a derivative's variable.
+    given = [one for one in given if not ("diff(" in claim and re.search(r"(?<![<>!])= ", one) and "x" in one)]
     return claim, ["k integer", "n integer", "n >= 0", *given]
 
 

@@ -9,8 +9,8 @@ import sympy
 from mpmath import mp, mpf
 
 from benchmarks.claims import CLAIMS, load
-from samme_math.proof.language import ForAll, IsInteger
-from samme_math.proof.reader import read
+from samme_math.proof.kernel.terms import ForAll, IsInteger, free
+from tests.proof.parsing import read
 
 POINTS = int(os.environ.get("CLAIM_POINTS", 20))  # in the domain of each true claim
 FUNCTIONS = {
@@ -110,7 +110,7 @@ def truth_values(claim):
     statement, *given = read([claim.text, *claim.given])
     parts = [part for tree in (statement, *given) for part in sympy.preorder_traversal(tree)]
     integers = {part.args[0].name for part in parts if isinstance(part, IsInteger)}
-    named = {part.name for part in sympy.preorder_traversal(statement) if part.is_Symbol and not part.is_integer}
+    named = {name.name for name in free(statement)}
     notable = [mp.e, 1 / mp.e, *(mpf(abs(part.p)) / part.q for part in parts if part.is_Rational and abs(part) < 20)]
     for at, hypothesis in enumerate(given):  # a bare w[i] > 0 is said of every i
         indices = {index for entry in hypothesis.atoms(sympy.Indexed) for index in entry.indices if index.is_Symbol}

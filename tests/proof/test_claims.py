@@ -1,26 +1,12 @@
-"""The checker against a labelled set of textbook claims."""
+"""The checker against two labelled sets of textbook claims."""
 
 import pytest
 
-from benchmarks.claims import attempt, load
+from benchmarks.claims import CLAIMS, attempt, load
 
 
-@pytest.fixture(scope="module")
-def outcomes():
-    return [attempt(claim) for claim in load()]
-
-
-def test_no_verdict_is_wrong_and_no_claim_is_refused(outcomes):
-    assert [str(o.claim) for o in outcomes if o.is_wrong or o.status == "refused"] == []
-
-
-@pytest.mark.parametrize(("label", "floor"), [(True, 0.90), (False, 0.95)])
-def test_most_claims_are_decided(outcomes, label, floor):
-    decided = [outcome.is_right for outcome in outcomes if outcome.claim.is_true == label]
-    assert len(decided) >= 100
-    assert sum(decided) >= floor * len(decided)
-
-
-def test_every_claim_that_sympy_gets_wrong_is_decided(outcomes):
-    pitfalls = [outcome for outcome in outcomes if outcome.claim.kind == "pitfalls"]
-    assert pitfalls and [str(outcome.claim) for outcome in pitfalls if not outcome.is_right] == []
+@pytest.mark.parametrize(("name", "count"), [("claims.toml", 222), ("held_out_claims.toml", 120)])
+def test_every_true_claim_is_proved_and_every_false_one_refuted(name, count):
+    outcomes = [attempt(claim) for claim in load(CLAIMS.with_name(name))]
+    assert len(outcomes) == count
+    assert [f"{outcome.status}: {outcome.claim}" for outcome in outcomes if not outcome.is_right] == []

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from samme_math.proof import checker, derivation, rules, steps
+from samme_math.proof import checker, derivation, proofs, rules
+from samme_math.proof.reading import setting
 
 MANUAL = Path(__file__).parents[2] / "docs" / "checker.md"
 
@@ -14,7 +15,7 @@ def test_the_manuals_examples_run_as_shown():
     assert not outcome.failed
 
 
-@pytest.mark.parametrize("module", [checker, derivation, steps])
+@pytest.mark.parametrize("module", [checker, derivation, proofs, setting])
 def test_the_docstrings_examples_run_as_shown(module):
     outcome = doctest.testmod(module)
     assert outcome.attempted

@@ -11,15 +11,13 @@ import pytest
 import sympy as sp
 
 from samme_math import check
-from samme_math.proof.checker import judge_for
-from samme_math.proof.evaluation import evaluate
-from samme_math.proof.intake import take_in
-from samme_math.proof.ratios import OutOfReach
-from samme_math.proof.reader import read
-from samme_math.proof.search import Prover
-from samme_math.proof.solver import OutOfWork
-from samme_math.proof.terms import build, minus
+from samme_math.proof.kernel import evaluate
+from samme_math.proof.kernel.terms import build, minus
+from samme_math.proof.reading import read as read_setting
+from samme_math.proof.search.schedule import Search
+from samme_math.proof.search.strategies import Strategist
 from tests.proof import oracle
+from tests.proof.parsing import read
 from tests.proof.random_claims import arbitrary, lawful, near_miss, seeds
 
 R = sp.Rational
@@ -136,19 +134,14 @@ def test_verdicts_agree_with_the_oracle(family):
 
 
 def is_proved_without_a_search_for_counterexamples(claim, given):
-    reading = take_in([claim, *given])
-    judge = judge_for(reading.items[:1], reading.items[1:], reading)
-    judge.solver.start_clock()
-    judge.solver.work_left = 300_000
-    with suppress(OutOfWork, OutOfReach):
-        return Prover().search(judge.scope, reading.items[0], range(3)) is not None
-    return False
+    setting = read_setting([claim], given)
+    return Search(setting.hypotheses, setting.hypotheses).proof(setting.lines[0], range(3), work=300_000) is not None
 
 
 @pytest.mark.parametrize("family", [arbitrary, near_miss])
 def test_the_prover_alone_proves_no_false_claim(family, monkeypatch):
     """`check` and the prover's search both look for a counterexample first, which would hide an unsound rule."""
-    monkeypatch.setattr(Prover, "looks_false", lambda *_: False)
+    monkeypatch.setattr(Strategist, "looks_false", lambda *_: False)
     false = []
     for seed in seeds(40):
         statements = trees(*family(seed))

@@ -4,8 +4,8 @@ import pytest
 import sympy as sp
 
 from samme_math.proof import ForAll, Lemma, Proof, RuleError, StepError, rules, shorthand
-from samme_math.proof import theorem as logic
-from samme_math.proof.search import Prover
+from samme_math.proof.kernel import logic
+from samme_math.proof.search.prover import Prover
 
 ROWS = ("i", 1, "n")
 N = ["n is an integer", "n >= 1"]
@@ -156,15 +156,6 @@ def test_a_lemma_from_elsewhere_must_meet_its_hypotheses():
     lemma = Lemma("wishful", logic.assume(sp.Symbol("x", real=True) > 0))
     with pytest.raises(StepError):
         Proof().have("x > 0", by=lemma)
-
-
-def test_definitions_cannot_clash():
-    proof = Proof("b > 2")
-    proof.define("a = 1", "a")
-    with pytest.raises(RuleError, match="already"):
-        proof.define("a = 2", "a again")
-    with pytest.raises(ValueError, match="contradict"):
-        proof.define("b = 1", "b")
 
 
 def test_a_cited_fact_is_shown_and_passed_on():

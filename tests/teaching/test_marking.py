@@ -97,3 +97,8 @@ def test_the_solution_is_only_under_its_fold():
 def test_a_wrong_number_is_not_told_the_right_one(attempt, said):
     mark = Formula("Nine to one", "Which score?", answer="log(3)").mark(attempt)
     assert mark.status == "wrong" and said in mark.comment and "1.09861" not in mark.comment
+
+
+def test_an_answer_adds_no_hypothesis():
+    assert Formula("", "", answer="x").mark("sum(1 for i in 1..x)").status == "wrong"
+    assert Formula("", "", answer="n", given="n is a positive integer").mark("sum(1 for i in 1..n)")

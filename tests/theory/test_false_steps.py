@@ -5,8 +5,8 @@ import sympy as sp
 from sympy import Rational
 
 from samme_math import results
-from samme_math.proof import judge
-from samme_math.proof.terms import build
+from samme_math.proof.kernel.terms import build
+from samme_math.proof.search import schedule
 
 WORK = 500_000  # enough for every true step, as the test shows; a false one spends it all
 
@@ -21,17 +21,17 @@ def falsified(claim):
 
 
 def is_in_a_proof_by_contradiction(step, steps):
-    denials = {frame.negated for frame in step.proof.frames if isinstance(frame, sp.Rel)}
-    return any(other.claim in denials and not other.proof.frames for other in steps)
+    denials = {frame.negated for frame in step.place.frames if isinstance(frame, sp.Rel)}
+    return any(other.claim in denials and not other.place.frames for other in steps)
 
 
 @pytest.mark.parametrize("name", results)
 def test_every_step_is_rejected_once_it_is_made_false(name, monkeypatch):
     proof = results[name].proof
     # With no counterexamples to hide behind, the prover itself must refuse.
-    monkeypatch.setattr(judge.Judge, "_refuted", lambda *_, **__: None)
-    monkeypatch.setattr(judge, "_SHORT_LOOK", WORK)
-    monkeypatch.setattr(judge, "_LONG_LOOK", 0)
+    monkeypatch.setattr(schedule.Search, "counterexample", lambda *_, **__: None)
+    monkeypatch.setattr(schedule, "_SHORT_LOOK", WORK)
+    monkeypatch.setattr(schedule, "_LONG_LOOK", 0)
     assert proof.steps
     for step in proof.steps:
         assert step.restated(step.claim), step.reason

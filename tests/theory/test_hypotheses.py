@@ -10,9 +10,9 @@ from sympy.core.function import AppliedUndef
 
 from samme_math import check, results
 from samme_math.proof import ForAll
-from samme_math.proof.counterexamples import expand_at
-from samme_math.proof.evaluation import evaluate
-from samme_math.proof.terms import body_at, free, walk
+from samme_math.proof.kernel import evaluate
+from samme_math.proof.kernel.terms import body_at, free, walk
+from samme_math.proof.search.counterexamples.expansion import expand_at
 
 u = sp.Symbol("u", real=True)
 SHARES = [R(1, 2), R(1, 3), R(1, 6)]

@@ -128,7 +128,7 @@ def test_a_result_shows_its_source_hypotheses_and_every_step(name):
     result = results[name]
     for page in (result.text(), result.markdown(), result.folded().markdown(), result.latex()):
         assert "Given" in page
-        assert f"Step {len(result.proof.numbered_steps)}." in page
+        assert f"Step {result.steps[-1].number}." in page
     assert result.paper in " ".join(result.text().split())
 
 

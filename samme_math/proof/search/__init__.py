@@ -1,6 +1,1 @@
-"""The search for a proof. Nothing here is trusted: it proposes rules and facts, and the trusted modules check them."""
-
-from samme_math.proof.search.goals import Prover
-from samme_math.proof.search.scope import Scope
-
-__all__ = ["Prover", "Scope"]
+"""Looks for proofs and for counterexamples. It only proposes: a bug here can cost a verdict, but not make one."""

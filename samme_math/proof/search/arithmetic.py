@@ -10,112 +10,115 @@ from flint import fmpq
 from sympy import Basic, S
 from sympy.core.relational import Relational
 
-from samme_math.proof.context import Context
-from samme_math.proof.facts import AboveTaylor, Fact, Increasing, Near
-from samme_math.proof.knowledge import Knowledge
-from samme_math.proof.normal_form import log
-from samme_math.proof.ratios import ONE, ZERO, OutOfReach, Ratio, product
-from samme_math.proof.search.expressions import estimate, outermost
-from samme_math.proof.solver import CELLS, SIMPLEX, Answer
-from samme_math.proof.theorem import Theorem
-from samme_math.proof.translation import difference, exponential, truth, value
+from ..kernel import (
+    ONE,
+    ZERO,
+    AboveTaylor,
+    Answer,
+    Context,
+    Engine,
+    Fact,
+    Increasing,
+    Near,
+    OutOfReach,
+    Ratio,
+    Theorem,
+    Undefined,
+    Unknown,
+    product,
+    value_at,
+)
+from .expressions import as_term, outermost
 
-QUICK = ((SIMPLEX, 2_000), (CELLS, 15_000), (SIMPLEX, 20_000))
-PATIENT = (*QUICK, (CELLS, 150_000))
-STUBBORN = ((CELLS, 1_500_000),)  # for pure algebra, where nothing else would help
+QUICK = ((Engine.SIMPLEX, 2_000), (Engine.CELLS, 15_000), (Engine.SIMPLEX, 20_000))
+PATIENT = (*QUICK, (Engine.CELLS, 150_000))
+STUBBORN = ((Engine.CELLS, 1_500_000),)  # for pure algebra, where nothing else would help
 _MAX_EXPONENTS = 8
 _REFINEMENTS = 12
 
 
-def by_arithmetic(context: Context, claim: Basic, patient: bool = False) -> Theorem | Answer:
-    context = context.fork()
+def by_arithmetic(known: Context, claim: Basic, patient: bool = False) -> Theorem | Answer:
     tries = PATIENT if patient else QUICK
-    answer = context.prove(claim, QUICK)
+    answer = known.prove(claim, QUICK)
     if isinstance(answer, Theorem):
         return answer
-    known = context.known
-    goal = truth(known, claim)[0]
-    if patient or len(known.nearby(goal, everything=True)) > len(known.nearby(goal)):
-        answer = context.prove(claim, tries, everything=True)
+    if patient or len(known.nearby(claim, everything=True)) > len(known.nearby(claim, everything=False)):
+        answer = known.prove(claim, tries, everything=True)
     if patient and answer == Answer() and not _exponents(known, claim, everything=True):
-        return context.prove(claim, STUBBORN)
+        return known.prove(claim, STUBBORN)
     for everything in (False, True):
         if isinstance(answer, Theorem):
             break
         exponents = _exponents(known, claim, everything)
         for facts in _rounds_of_facts(known, exponents, patient):
             with suppress(OutOfReach):
-                answer = context.prove(claim, tries, facts, everything)
+                answer = known.prove(claim, tries, facts, everything)
                 if isinstance(answer, Theorem):
                     return answer
         if patient and everything and exponents:
-            with suppress(OutOfReach):
-                answer = _by_refinement(context, claim, exponents)
+            with suppress(OutOfReach, ArithmeticError):
+                answer = _by_refinement(known, claim, exponents)
     return answer
 
 
-def _exponents(known: Knowledge, claim: Basic, everything: bool) -> list[Ratio]:
+def _exponents(known: Context, claim: Basic, everything: bool) -> list[Ratio]:
     """Each t for which a fact about exp t might help: those of the claim first."""
-    goal = "".join(known.asserted.values()) if claim is S.false else truth(known, claim)[0]
-    reached = known.mentioned("".join([goal, *known.nearby(goal, everything)]))
+    in_goal, nearby = known.atoms_in(claim), known.nearby(claim, everything)
+    reached = in_goal.union(*nearby.values())
     own = [
         atom.args[0] if atom.kind == "exp" else Ratio.unknown(number)
         for number in sorted(reached)
-        if (atom := known.atoms[number]).kind in ("exp", "log")
+        if (atom := known.atom(number)).kind in ("exp", "log")
     ]
     if not own:
         return []
-    statements = [claim, *(statement for statement, formula in known.asserted.items() if known.mentioned(formula))]
-    relations = [relation for statement in statements for relation in outermost(statement, Relational)]
-    compared = [factor for relation in relations for factor, _ in difference(known, relation).factors()[1]]
-    compared = [factor for factor in compared if any(known.atoms[x].kind == "log" for x in factor.unknowns)]
+    relations = [relation for statement in [claim, *nearby] for relation in outermost(statement, Relational)]
+    compared = [factor for relation in relations for factor, _ in known.difference(relation).factors()[1]]
+    compared = [factor for factor in compared if any(known.atom(x).kind == "log" for x in factor.unknowns)]
     parts = [part for factor in compared for part in _log_parts(known, factor)]
-    quotients = [log(known, _positive_part(known, value(known, one.lhs) / value(known, one.rhs))) for one in relations]
+    quotients = [known.log(_positive_part(known, known.value(one.lhs) / known.value(one.rhs))) for one in relations]
     candidates = [*compared, *(t for t in quotients if t.unknowns <= reached), *known.exponents, *own, *parts]
     chosen: dict[Ratio, None] = {}
     for exponent in candidates:
         if exponent != ZERO and exponent.unknowns <= reached and -exponent not in chosen:
             with suppress(OutOfReach):
-                height = exponential(known, exponent)
+                height = known.exp(exponent)
                 new = known.closure(height.unknowns) - reached
-                if all(known.atoms[number].kind != "exp" for number in new):
+                if all(known.atom(number).kind != "exp" for number in new):
                     chosen[exponent] = None
-    in_goal = known.mentioned(goal)
-    return sorted(chosen, key=lambda t: not (t.unknowns | exponential(known, t).unknowns) <= in_goal)[:_MAX_EXPONENTS]
+    return sorted(chosen, key=lambda t: not (t.unknowns | known.exp(t).unknowns) <= in_goal)[:_MAX_EXPONENTS]
 
 
-def _positive_part(known: Knowledge, ratio: Ratio) -> Ratio:
+def _positive_part(known: Context, ratio: Ratio) -> Ratio:
     """The ratio's exponential factors, with the positive symbols beside them: together, one exponential."""
     bare = [
-        (factor, power, known.atoms[factor.bare].kind)
-        for factor, power in ratio.factors()[1]
-        if factor.bare is not None
+        (factor, power, known.atom(factor.bare).kind) for factor, power in ratio.factors()[1] if factor.bare is not None
     ]
     if all(kind != "exp" for *_, kind in bare):
         return ONE
-    logged = {atom.args[0] for atom in known.atoms if atom.kind == "log"}
+    logged = {known.atom(x).args[0] for t in known.exponents for x in t.unknowns if known.atom(x).kind == "log"}
     return product(factor**power for factor, power, kind in bare if kind == "exp" or factor in logged)
 
 
-def _log_parts(known: Knowledge, polynomial: Ratio) -> Iterator[Ratio]:
+def _log_parts(known: Context, polynomial: Ratio) -> Iterator[Ratio]:
     """Sums of logarithms in a polynomial: their sign is that of a product, less 1."""
-    slopes = {x: polynomial.slope(x) for x in sorted(polynomial.unknowns) if known.atoms[x].kind == "log"}
+    slopes = {x: polynomial.slope(x) for x in sorted(polynomial.unknowns) if known.atom(x).kind == "log"}
     if len(slopes) > 1:
         first = next(iter(slopes.values()))
         if all((slope / first).constant is not None for slope in slopes.values()):
             yield sum((slope / first * Ratio.unknown(x) for x, slope in slopes.items()), ZERO)
 
 
-def _first_facts(known: Knowledge, exponents: list[Ratio]) -> list[Fact]:
+def _first_facts(known: Context, exponents: list[Ratio]) -> list[Fact]:
     facts: list[Fact] = [Increasing(t, ZERO) for t in exponents]
     for t in exponents:
-        if all(known.atoms[x].source is None or known.atoms[x].source is S.Pi for x in known.closure(t.unknowns)):
-            with suppress(OutOfReach):
-                facts.append(Near(t, _rational(estimate(known, t, {}), 10**4), 16))
+        if all(known.atom(x).source is None or known.atom(x).source is S.Pi for x in known.closure(t.unknowns)):
+            with suppress(Undefined, Unknown, OverflowError):
+                facts.append(Near(t, _rational(float(value_at(as_term(known, t), {}).ball(64)), 10**4), 16))
     return facts
 
 
-def _rounds_of_facts(known: Knowledge, exponents: list[Ratio], patient: bool) -> Iterator[list[Fact]]:
+def _rounds_of_facts(known: Context, exponents: list[Ratio], patient: bool) -> Iterator[list[Fact]]:
     if not exponents:
         return
     signs = _first_facts(known, exponents)
@@ -133,27 +136,34 @@ def _rounds_of_facts(known: Knowledge, exponents: list[Ratio], patient: bool) ->
         yield signs + tangents + [AboveTaylor(*pair, 1) for t in exponents for pair in ((t, ZERO), (ZERO, t))]
 
 
-def _by_refinement(context: Context, claim: Basic, exponents: list[Ratio]) -> Theorem | Answer:
+def _by_refinement(known: Context, claim: Basic, exponents: list[Ratio]) -> Theorem | Answer:
     """Wherever z3's model has an exponential wrong, add the tangents that rule that model out."""
-    facts = next(_rounds_of_facts(context.known, exponents, patient=False))
+    facts = next(_rounds_of_facts(known, exponents, patient=False))
     for _ in range(_REFINEMENTS):
-        answer = context.prove(claim, QUICK, facts, everything=True)
+        answer = known.prove(claim, QUICK, facts, everything=True)
         if isinstance(answer, Theorem) or answer.model is None:
             break
-        new = [fact for t in exponents for fact in _corrections(context.known, t, answer.model) if fact not in facts]
+        new = [fact for t in exponents for fact in _corrections(known, t, answer.model) if fact not in facts]
         if not new:
             break
         facts = facts + new
     return answer
 
 
-def _corrections(known: Knowledge, exponent: Ratio, model: Mapping[str, Fraction]) -> Iterator[Fact]:
-    place = estimate(known, exponent, model, truly=False)
-    height = estimate(known, exponential(known, exponent), model, truly=False)
+def _corrections(known: Context, exponent: Ratio, model: Mapping[int, Fraction]) -> Iterator[Fact]:
+    place, height = _modelled(exponent, model), _modelled(known.exp(exponent), model)
     if height > 0 and (error := abs(math.log(height) - place)) > 1e-13:
         bits = min(50, 8 + max(0, round(-math.log2(error))))
         for centre in (place, math.log(height)):
             yield Near(exponent, _rational(max(-40, min(40, centre)), 2 ** (bits // 2)), bits)
+
+
+def _modelled(ratio: Ratio, model: Mapping[int, Fraction]) -> float:
+    top, bottom = (
+        sum(float(c) * math.prod(float(model.get(x, 0)) ** power for x, power in powers) for c, powers in part.terms)
+        for part in (ratio, ratio.denominator)
+    )
+    return top / bottom
 
 
 def _rational(number: float, denominator: int) -> Ratio:

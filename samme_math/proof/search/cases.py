@@ -1,30 +1,25 @@
 """Split a goal into the cases that its translation had to leave open."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import sympy as sp
 from sympy import Basic, S
 
-from samme_math.proof.ratios import Ratio
-from samme_math.proof.search.expressions import as_term, outermost
-from samme_math.proof.search.scope import Scope
-from samme_math.proof.terms import below, build, walk
-from samme_math.proof.theorem import Theorem
-from samme_math.proof.translation import difference, truth
-
-if TYPE_CHECKING:
-    from samme_math.proof.search.goals import Prover
+from ..kernel import Ratio, Theorem
+from ..kernel.terms import below, build, is_defined, walk
+from .expressions import as_term, outermost
+from .prover import Prover
+from .scope import Scope
 
 
 def hides_cases(scope: Scope, goal: Basic) -> bool:
     known = scope.known
-    curved = [known.atoms[x] for x in known.mentioned(truth(known, goal)[0]) if known.atoms[x].kind in ("exp", "log")]
-    hidden = any(known.atoms[x].kind == "choice" for atom in curved for x in atom.inside)
+    curved = [known.atom(x) for x in known.atoms_in(goal) if known.atom(x).kind in ("exp", "log")]
+    hidden = any(known.atom(x).kind == "choice" for atom in curved for x in atom.inside)
     return hidden and next(_questions(scope, goal), None) is not None
 
 
-def by_splitting(prover: "Prover", scope: Scope, goal: Basic, depth: int) -> Theorem | None:
+def by_splitting(prover: Prover, scope: Scope, goal: Basic, depth: int) -> Theorem | None:
     """Settle a sign or a condition that the translation had to leave open, one case at a time."""
     conditions = next(_questions(scope, goal), None)
     if conditions is None:
@@ -35,16 +30,11 @@ def by_splitting(prover: "Prover", scope: Scope, goal: Basic, depth: int) -> The
 
 def _questions(scope: Scope, goal: Basic) -> Iterator[list[Basic]]:
     known = scope.known
-    known.memo.clear()
-    known.open_questions.clear()
-    mentioned = known.mentioned(truth(known, goal)[0])
-    slopes_in_goal = [node for node in outermost(goal, sp.Derivative) if node not in scope.tried]
-    for node in slopes_in_goal:
-        truth(known, build(sp.Eq, node.args[0], node.args[0]))
-    questions = known.open_questions[:]
+    differentiated = [node.args[0] for node in outermost(goal, sp.Derivative) if node not in scope.tried]
+    questions, mentioned = known.open_questions(goal, *map(is_defined, differentiated)), known.atoms_in(goal)
     alternatives = [list(one.args) for one in scope.theorems if isinstance(one, sp.Or)]
     for equation in (one for one in scope.theorems if isinstance(one, sp.Eq)):
-        zeros = [factor for factor, power in difference(known, equation).factors()[1] if power > 0]
+        zeros = [factor for factor, power in known.difference(equation).factors()[1] if power > 0]
         if len(zeros) > 1 and all(factor.unknowns & mentioned for factor in zeros):
             alternatives.append([build(sp.Eq, as_term(known, factor), S.Zero) for factor in zeros])
     for question in questions:

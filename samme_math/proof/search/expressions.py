@@ -1,124 +1,70 @@
-"""Read ratios back as SymPy terms and as floating-point guesses."""
+"""Read ratios back as terms, and find things in terms. SymPy is never asked to simplify, as it may not return."""
 
-import math
 from collections import defaultdict
-from collections.abc import Mapping
-from fractions import Fraction
 from functools import lru_cache
 
 import sympy as sp
-from sympy import Basic, Expr
+from flint import fmpq
+from sympy import Basic, Expr, S
 
-from samme_math.proof.knowledge import Knowledge
-from samme_math.proof.ratios import ZERO, OutOfReach, Ratio, product
-from samme_math.proof.terms import BINDERS, build, free, parts, size, substitute
+from ..kernel import ZERO, Context, Ratio, product
+from ..kernel.terms import BINDERS, build, free, minus, parts, plus, raised_to, size, times
 
 _COST_OF_A_NODE = 20
-_HIDDEN = ("choice", "opaque")
 
 
-def as_term(known: Knowledge, ratio: Ratio) -> Expr:
-    # SymPy tidies the term with stand-ins for sums and cases, which it would otherwise take apart.
-    sources = {x: known.atoms[x].source for x in known.closure(ratio.unknowns)}
-    hidden = {_stand_in(x): source for x, source in sources.items() if known.atoms[x].kind in _HIDDEN}
-    term = substitute(_ratio(known, ratio), hidden)
-    known.solver.spend(_COST_OF_A_NODE * size(term))
+def as_term(known: Context, ratio: Ratio) -> Expr:
+    constant, factors = ratio.factors()
+    term = times(exact(constant), *(raised_to(_polynomial(known, factor), power) for factor, power in factors))
+    known.budget.spend(_COST_OF_A_NODE * size(term))
     return term
 
 
-def atom_term(known: Knowledge, unknown: int) -> Expr:
-    return as_term(known, Ratio.unknown(unknown))
+def exact(number: fmpq) -> Expr:
+    return sp.Rational(int(number.p), int(number.q))
 
 
-def _stand_in(unknown: int) -> Expr:
-    return sp.Symbol(f"atom {unknown}", real=True)
-
-
-def _ratio(known: Knowledge, ratio: Ratio) -> Expr:
-    constant, factors = ratio.factors()
-    return sp.Mul(sp.Rational(str(constant)), *(_polynomial(known, factor) ** power for factor, power in factors))
-
-
-def _polynomial(known: Knowledge, ratio: Ratio) -> Expr:
-    return sp.Add(
-        *(
-            sp.Mul(sp.Rational(str(coefficient)), *(_atom(known, x) ** power for x, power in powers.items()))
-            for coefficient, powers in ratio.terms
-        )
+def _polynomial(known: Context, ratio: Ratio) -> Expr:
+    return plus(
+        *(times(exact(c), *(raised_to(atom_term(known, x), n) for x, n in powers)) for c, powers in ratio.terms)
     )
 
 
-def _atom(known: Knowledge, unknown: int) -> Expr:
-    atom = known.atoms[unknown]
+def atom_term(known: Context, unknown: int) -> Expr:
+    atom = known.atom(unknown)
     if atom.source is not None:
-        return _stand_in(unknown) if atom.kind in _HIDDEN else atom.source
-    inner = _ratio(known, atom.args[-1])
+        return atom.source
+    inner = as_term(known, atom.args[-1])
     match atom.kind:
         case "exp":
-            return sp.exp(inner)
+            return build(sp.exp, inner)
         case "log" if known.signs_of(atom.args[0], ask=True) <= {0, 1}:
-            return sp.log(inner)
+            return build(sp.log, inner)
         case "log":
-            return sp.log(-inner if known.signs_of(atom.args[0]) <= {0, -1} else sp.Abs(inner, evaluate=False))
+            is_negative = known.signs_of(atom.args[0]) <= {0, -1}
+            return build(sp.log, minus(S.Zero, inner) if is_negative else build(sp.Abs, inner))
         case "size":
-            return sp.Abs(inner, evaluate=False)
+            return build(sp.Abs, inner)
         case "root":
-            return inner ** sp.Rational(1, atom.degree)
-    return sp.S.NegativeOne**inner
+            return raised_to(inner, sp.Rational(1, atom.degree))
+    return raised_to(S.NegativeOne, inner)
 
 
-def kinds_in(known: Knowledge, ratio: Ratio) -> set[str]:
-    return {known.atoms[unknown].kind for unknown in known.closure(ratio.unknowns)}
+def kinds_in(known: Context, ratio: Ratio) -> set[str]:
+    return {known.atom(unknown).kind for unknown in known.closure(ratio.unknowns)}
 
 
-def is_transcendental(known: Knowledge, ratio: Ratio) -> bool:
+def is_transcendental(known: Context, ratio: Ratio) -> bool:
     return not kinds_in(known, ratio).isdisjoint({"exp", "log"})
-
-
-def model_value(model: Mapping[str, Fraction], unknown: int) -> Fraction:
-    return model.get(f"x{unknown}", model.get(f"n{unknown}", Fraction(0)))
-
-
-def estimate(known: Knowledge, ratio: Ratio, model: Mapping[str, Fraction], truly: bool = True) -> float:
-    """The ratio at a model's point: with real logarithms and exponentials if `truly`, else with the model's own."""
-
-    def of_atom(unknown: int) -> float:
-        atom = known.atoms[unknown]
-        if not truly or atom.source is not None or atom.kind == "parity":
-            return float(model_value(model, unknown))
-        inner = estimate(known, atom.args[0], model)
-        return (
-            math.exp(inner) if atom.kind == "exp" else abs(inner) ** (1 / atom.degree) if atom.degree else _log(inner)
-        )
-
-    def of_polynomial(polynomial: Ratio) -> float:
-        return sum(float(c) * math.prod(of_atom(x) ** e for x, e in powers.items()) for c, powers in polynomial.terms)
-
-    try:
-        return of_polynomial(ratio.numerator) / of_polynomial(ratio.denominator)
-    except (ArithmeticError, ValueError):
-        raise OutOfReach("a guess at a value overflowed") from None
-
-
-def _log(number: float) -> float:
-    return math.log(abs(number))
 
 
 @lru_cache(maxsize=1 << 14)
 def outermost(node: Basic, kinds: type | tuple[type, ...]) -> tuple[Basic, ...]:
     """The subtrees of these kinds that mention no bound index, inner ones first."""
-    found: dict[Basic, None] = {}
-
-    def visit(node: Basic, bound: frozenset[Basic]) -> None:
-        if isinstance(node, BINDERS):
-            visit(node.args[0], bound | {node.args[1][0]})
-        for part in node.args[1][1:] if isinstance(node, BINDERS) else parts(node):
-            visit(part, bound)
-        if isinstance(node, kinds) and bound.isdisjoint(free(node)):
-            found[node] = None
-
-    visit(node, frozenset())
-    return tuple(found)
+    found = [one for part in parts(node) for one in outermost(part, kinds)]
+    if isinstance(node, BINDERS):
+        found = [one for one in found if node.args[1][0] not in free(one)]
+    return tuple(dict.fromkeys([*found, *[node] * isinstance(node, kinds)]))
 
 
 def replaced(term: Basic, old: Basic, new: Basic) -> Basic:
@@ -135,7 +81,7 @@ def split(ratio: Ratio, moving: frozenset[int]) -> dict[Ratio, Ratio]:
     under = product(factor**power for factor, power in ratio.denominator.factors()[1] if factor.unknowns & moving)
     pieces: dict[Ratio, Ratio] = defaultdict(lambda: ZERO)
     for coefficient, powers in ratio.terms:
-        part = product(Ratio.unknown(x) ** power for x, power in powers.items() if x in moving)
-        fixed = product(Ratio.unknown(x) ** power for x, power in powers.items() if x not in moving)
+        part = product(Ratio.unknown(x) ** power for x, power in powers if x in moving)
+        fixed = product(Ratio.unknown(x) ** power for x, power in powers if x not in moving)
         pieces[part / under] += Ratio.of(coefficient) * fixed * under / ratio.denominator
     return pieces

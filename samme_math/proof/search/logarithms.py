@@ -1,28 +1,20 @@
 """Compare two positive sides by their logarithms, which turns powers into products."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import sympy as sp
 from sympy import Basic
 from sympy.core.relational import Relational
 
-from samme_math.proof.facts import IncreasingLog
-from samme_math.proof.formulas import POSITIVE, TRUE
-from samme_math.proof.knowledge import Knowledge
-from samme_math.proof.ratios import ZERO, Ratio
-from samme_math.proof.search.arithmetic import QUICK
-from samme_math.proof.search.expressions import as_term, kinds_in
-from samme_math.proof.search.scope import Scope
-from samme_math.proof.terms import build
-from samme_math.proof.theorem import Theorem
-from samme_math.proof.translation import difference, value
-
-if TYPE_CHECKING:
-    from samme_math.proof.search.goals import Prover
+from ..kernel import POSITIVE, ZERO, Context, IncreasingLog, Ratio, Theorem
+from ..kernel.terms import build
+from .arithmetic import QUICK
+from .expressions import as_term, kinds_in
+from .prover import Prover
+from .scope import Scope
 
 
-def by_logarithms(prover: "Prover", scope: Scope, goal: Basic, depth: int) -> Theorem | None:
+def by_logarithms(prover: Prover, scope: Scope, goal: Basic, depth: int) -> Theorem | None:
     """It costs no depth, since it can't be done twice over."""
     scope = scope.fork()
     sides = next(_positive_sides(scope.known, goal), None)
@@ -31,7 +23,7 @@ def by_logarithms(prover: "Prover", scope: Scope, goal: Basic, depth: int) -> Th
     logs = [build(sp.log, as_term(scope.known, side)) for side in sides]
     if (lemma := prover.prove(scope, build(type(goal), *logs), depth + 1)) is None:
         return None
-    proof = scope.using(lemma).context.prove(goal, QUICK, [IncreasingLog(*sides)])
+    proof = scope.using(lemma).known.prove(goal, QUICK, [IncreasingLog(*sides)])
     return proof if isinstance(proof, Theorem) else None
 
 
@@ -42,24 +34,24 @@ def is_all_powers(scope: Scope, goal: Basic) -> bool:
     return sides is not None and all(_is_power(known, side) for side in sides)
 
 
-def _is_power(known: Knowledge, side: Ratio) -> bool:
+def _is_power(known: Context, side: Ratio) -> bool:
     curved = [factor for factor, _ in side.factors()[1] if kinds_in(known, factor) & {"exp", "log", "root"}]
-    return all(factor.bare is not None and known.atoms[factor.bare].kind != "log" for factor in curved)
+    return all(factor.bare is not None and known.atom(factor.bare).kind != "log" for factor in curved)
 
 
-def _positive_sides(known: Knowledge, goal: Basic) -> Iterator[tuple[Ratio, Ratio]]:
+def _positive_sides(known: Context, goal: Basic) -> Iterator[tuple[Ratio, Ratio]]:
     """Ways to write the goal's two sides, moving terms if need be, with both positive and one a product of powers."""
     if not isinstance(goal, Relational):
         return
-    gap = difference(known, goal)
-    ways = [(value(known, goal.lhs), value(known, goal.rhs))]
+    gap = known.difference(goal)
+    ways = [(known.value(goal.lhs), known.value(goal.rhs))]
     for unknown in sorted(gap.unknowns - gap.denominator.unknowns):
-        if known.atoms[unknown].kind == "exp" and unknown not in (slope := gap.slope(unknown)).unknowns:
+        if known.atom(unknown).kind == "exp" and unknown not in (slope := gap.slope(unknown)).unknowns:
             part = slope * Ratio.unknown(unknown)
             ways += [(part, part - gap), (gap - part, -part)]
     for sides in ways:
         powers = [side for side in sides if _is_power(known, side)]
-        kinds = [known.atoms[x].kind for side in powers for x in side.unknowns]
+        kinds = [known.atom(x).kind for side in powers for x in side.unknowns]
         helps = ("exp" in kinds or kinds.count("root") > 1 and len(powers) == 2) and ZERO not in sides
-        if helps and all(known.compare(side, POSITIVE, ask=True) == TRUE for side in sides):
+        if helps and all(known.has_sign(side, POSITIVE) for side in sides):
             yield sides

@@ -1,22 +1,17 @@
 """Bound a product factor by factor."""
 
-from typing import TYPE_CHECKING
-
 import sympy as sp
 from sympy import Basic, Expr
 
-from samme_math.proof import rules
-from samme_math.proof.search.expressions import outermost, replaced
-from samme_math.proof.search.scope import Scope
-from samme_math.proof.search.sums import opened, summed
-from samme_math.proof.terms import body_at, build
-from samme_math.proof.theorem import Theorem
-
-if TYPE_CHECKING:
-    from samme_math.proof.search.goals import Prover
+from ..kernel import Theorem, sums
+from ..kernel.terms import body_at, build
+from .expressions import outermost, replaced
+from .linearity import opened, summed
+from .prover import Prover
+from .scope import Scope
 
 
-def by_factors(prover: "Prover", scope: Scope, goal: Basic) -> Theorem | None:
+def by_factors(prover: Prover, scope: Scope, goal: Basic) -> Theorem | None:
     """For a product beside another, or beside the exponential of a multiple of a sum, over the same range."""
     if not isinstance(goal, sp.Eq | sp.Le | sp.Lt | sp.Ge | sp.Gt):
         return None
@@ -30,5 +25,5 @@ def by_factors(prover: "Prover", scope: Scope, goal: Basic) -> Theorem | None:
         return None
     inside, limits, factor = opened(scope, relation.lhs)
     bound = replaced(relation.rhs, other, body_at(other, limits[0]))
-    lemma = summed(prover, scope, inside, rules.factorwise(build(type(relation), factor, bound), limits), depth=1)
+    lemma = summed(prover, scope, inside, sums.factorwise(build(type(relation), factor, bound), limits), depth=1)
     return lemma and prover.prove(scope.using(lemma), goal, 0)

@@ -10,18 +10,10 @@ import sympy as sp
 from sympy import Basic, Expr, S, Symbol
 from sympy.core.function import AppliedUndef
 
-from samme_math.proof import theorem as logic
-from samme_math.proof.context import REPLACEABLE, Context
-from samme_math.proof.formulas import NONZERO, TRUE
-from samme_math.proof.knowledge import Knowledge
-from samme_math.proof.language import ForAll
-from samme_math.proof.ratios import OutOfReach, Ratio
-from samme_math.proof.search.arithmetic import QUICK
-from samme_math.proof.search.expressions import as_term, atom_term, is_transcendental, outermost
-from samme_math.proof.solver import Solver
-from samme_math.proof.terms import build, domain, free, fresh, parts, walk
-from samme_math.proof.theorem import Theorem
-from samme_math.proof.translation import difference, truth, value, written_out
+from ..kernel import NONZERO, REPLACEABLE, Context, OutOfReach, Ratio, Theorem, logic
+from ..kernel.terms import ForAll, build, domain, free, fresh, minus, parts, plus, walk
+from .arithmetic import QUICK
+from .expressions import as_term, atom_term, is_transcendental, outermost
 
 _ENTRIES = (sp.Indexed, AppliedUndef)
 _ROUNDS_OF_INSTANCES = 3
@@ -29,7 +21,7 @@ _ROUNDS_OF_INSTANCES = 3
 
 @dataclass(frozen=True)
 class Scope:
-    context: Context
+    known: Context
     theorems: dict[Basic, Theorem] = field(default_factory=dict)
     universals: tuple[Theorem, ...] = ()
     conditionals: tuple[Theorem, ...] = ()
@@ -40,16 +32,8 @@ class Scope:
     inside_a_sum: bool = False
     granted: frozenset[Basic] = frozenset()  # hypotheses that hold, though the search isn't shown them
 
-    @staticmethod
-    def empty(solver: Solver) -> "Scope":
-        return Scope(Context(Knowledge(solver)))
-
     def granting(self, hypotheses: tuple[Basic, ...]) -> "Scope":
         return replace(self, granted=frozenset(hypotheses), names=self.names.union(*map(free, hypotheses)))
-
-    @property
-    def known(self) -> Knowledge:
-        return self.context.known
 
     @property
     def has_recurrence(self) -> bool:
@@ -61,7 +45,7 @@ class Scope:
 
     def fork(self) -> "Scope":
         """A twin whose table of atoms can fill up without crowding this one's."""
-        return replace(self, context=self.context.fork())
+        return replace(self, known=self.known.fork())
 
     def fresh(self, name: str, *avoiding: Basic) -> Symbol:
         return fresh(name, self.names.union(*map(free, avoiding)))
@@ -70,7 +54,7 @@ class Scope:
         return self.using(*map(logic.assume, statements))
 
     def within(self, binder: Basic, index: Symbol) -> "Scope":
-        return replace(self, names=self.names | {index}).supposing(*domain(binder, index))
+        return replace(self, names=self.names | {index}).supposing(*domain(binder.args[1], index))
 
     def at_index(self, name: str, index: Symbol) -> "Scope":
         """With what is known for every index of this name applied to this one."""
@@ -91,22 +75,22 @@ class Scope:
             return replace(scope, universals=(*self.universals, theorem), settled=frozenset())
         if isinstance(claim, sp.Implies):
             scope = replace(scope, conditionals=(*self.conditionals, theorem))
-        scope = replace(scope, context=scope.context.using(theorem))
+        scope = replace(scope, known=scope.known.using(theorem))
         return scope._solved(claim) if isinstance(claim, sp.Eq) else scope
 
     def _solved(self, equation: Basic) -> "Scope":
         """With the equation solved for one of its atoms, so that the atom is replaced from here on."""
         known = self.known
-        gap = difference(known, equation).numerator
-        whole = {number: Ratio.unknown(number) in known.integers for number in gap.unknowns}
+        gap = known.difference(equation).numerator
+        whole = {number: known.is_integer(Ratio.unknown(number)) for number in gap.unknowns}
         for number in sorted(gap.unknowns, key=lambda x: (gap.slope(x).constant is None, whole[x], -x)):
             unknown, slope = Ratio.unknown(number), gap.slope(number)
-            if known.atoms[number].kind in ("symbol", "entry", "opaque") and _can_divide(known, slope, number):
+            if known.atom(number).kind in ("symbol", "entry", "opaque") and _can_divide(known, slope, number):
                 rest, name = unknown - gap / slope, atom_term(known, number)
                 keeps_whole = not whole[number] or known.is_integer(rest)
                 if isinstance(name, REPLACEABLE) and keeps_whole and number not in known.closure(rest.unknowns):
                     solved = self.at_once(build(sp.Eq, name, as_term(known, rest)))
-                    return replace(self, context=self.context.using(solved)) if solved else self
+                    return replace(self, known=self.known.using(solved)) if solved else self
         return self
 
     def at_once(self, claim: Basic) -> Theorem | None:
@@ -114,9 +98,9 @@ class Scope:
         if claim in self.theorems:
             return self.theorems[claim]
         with suppress(OutOfReach):
-            context = self.context.fork()
-            atoms = context.known.mentioned(truth(context.known, claim)[0])
-            answer = context.prove(claim, QUICK, everything=any(context.known.atoms[x].kind == "opaque" for x in atoms))
+            known = self.known.fork()
+            atoms = () if claim is S.false else known.atoms_in(claim)
+            answer = known.prove(claim, QUICK, everything=any(known.atom(x).kind == "opaque" for x in atoms))
             return answer if isinstance(answer, Theorem) else None
         return None
 
@@ -130,7 +114,7 @@ class Scope:
         return logic.cut(theorem, *proofs)
 
     def open_conditions(self, theorem: Theorem) -> list[Basic]:
-        standing = self.granted.union(self.context.given, *(universal.given for universal in self.universals))
+        standing = self.granted.union(self.known.given, *(universal.given for universal in self.universals))
         return [condition for condition in theorem.given if condition not in standing]
 
     def entries(self, statement: Basic) -> list[Expr]:
@@ -139,7 +123,7 @@ class Scope:
             return []
         found = list(outermost(statement, _ENTRIES))
         for total in outermost(statement, (sp.Sum, sp.Product)):
-            found += [entry for term in written_out(self.known, total) or () for entry in self.entries(term)]
+            found += [entry for term in self.known.written_out(total) or () for entry in self.entries(term)]
         return found
 
     def instantiated(self, goal: Basic) -> "Scope":
@@ -152,7 +136,7 @@ class Scope:
             found = []
             for universal in scope.universals:
                 for values in _matches(universal.claim, entries):
-                    key = (universal.claim, tuple(value(scope.known, one) for one in values))
+                    key = (universal.claim, tuple(scope.known.value(one) for one in values))
                     if key in scope.tried or key in refused and not any(map(_has_entry, values)):
                         continue
                     if theorem := scope._instance(universal, values):
@@ -181,9 +165,9 @@ class Scope:
         return scope.using(*(logic.cut(logic.consequence(one), proof) for one, proof in met.items()))
 
 
-def _can_divide(known: Knowledge, slope: Ratio, unknown: int) -> bool:
+def _can_divide(known: Context, slope: Ratio, unknown: int) -> bool:
     plain = unknown not in known.closure(slope.unknowns) and not is_transcendental(known, slope)
-    return plain and known.compare(slope, NONZERO, ask=True) == TRUE
+    return plain and known.has_sign(slope, NONZERO)
 
 
 def _conjuncts(theorem: Theorem) -> list[Theorem]:
@@ -238,8 +222,9 @@ def _match(pattern: Expr, entry: Expr, indices: tuple[Symbol, ...]) -> dict[Symb
     found: dict[Symbol, Expr] = {}
     for slot, filler in zip(parts(pattern), parts(entry), strict=True):
         for index in free(slot).intersection(indices):
-            if not isinstance(slot, _ENTRIES) and (offset := sp.expand(slot.doit() - index)).is_Integer:
-                found.setdefault(index, filler - offset if offset else filler)
+            offset = plus(*(part for part in sp.Add.make_args(slot) if part != index))
+            if offset.is_Integer and sp.Add.make_args(slot).count(index) == 1:
+                found.setdefault(index, minus(filler, offset))
     return found
 
 

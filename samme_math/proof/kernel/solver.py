@@ -1,0 +1,107 @@
+"""Ask z3 whether formulas can hold together, within a limit of work."""
+
+import time
+from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from enum import Enum
+from fractions import Fraction
+from math import prod
+from threading import Thread
+
+import z3
+
+from .budget import Budget
+from .formulas import TRUE, Formula, applied
+
+_COST_OF_ASKING = 1500
+# z3's count of work misses long multiplications, so it has two more limits. One is on how fast its numbers can grow, as
+# they do along x >= y^40, y >= z^40. The other is on the processor's time, which a busy machine doesn't use up.
+_MAX_GROWTH, _MAX_SECONDS = 20_000, 2.5
+_MAX_DIGITS = 1000  # of a number in a model
+
+
+class Engine(Enum):
+    """z3 has two engines for non-linear arithmetic, and each is quick where the other is lost."""
+
+    CELLS, SIMPLEX = "qfnra-nlsat", "smt"
+
+
+Tries = Sequence[tuple[Engine, int]]  # each engine with its limit of work
+
+
+@dataclass(frozen=True)
+class Answer:
+    impossible: bool = False
+    model: Mapping[int, Fraction] | None = None
+
+
+class Solver:
+    """One z3 context, so that other claims have no effect on this one."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget, self._z3 = budget, z3.Context()
+        self._answers: dict[tuple[str, Engine, int], Answer] = {}
+
+    def ask(self, formulas: Sequence[Formula], integers: Collection[int], tries: Tries) -> Answer:
+        """Try each engine in turn, until one has the answer."""
+        question = applied("and", TRUE, *formulas)
+        unknowns, flags = sorted(question.unknowns), sorted(question.flags)
+        if prod(dict(sorted(question.high_powers)).values()) > _MAX_GROWTH:
+            return Answer()
+        script = "".join(f"(declare-const b{flag} Bool)" for flag in flags)
+        for x in unknowns:
+            whole = f"(declare-const n{x} Int)(define-fun x{x} () Real (to_real n{x}))"
+            script += whole if x in integers else f"(declare-const x{x} Real)"
+        script += "".join(f"(assert {formula.text})" for formula in formulas)
+        names = {f"n{x}" if x in integers else f"x{x}": x for x in unknowns}
+        for engine, work in tries:
+            if work > self.budget.most_at_once:
+                continue
+            if (script, engine, work) not in self._answers:
+                self.budget.spend(_COST_OF_ASKING + len(script) // 2)
+                self._answers[script, engine, work] = self._watched(script, names, engine, work)
+            if self._answers[script, engine, work] != Answer():
+                return self._answers[script, engine, work]
+        return Answer()
+
+    def _watched(self, script: str, names: Mapping[str, int], engine: Engine, work: int) -> Answer:
+        """z3 can be deaf for minutes, to Ctrl-C too, so it runs on a thread that can be left behind."""
+        outcome: Future[Answer] = Future()
+        context, start = self._z3, time.process_time()
+
+        def run() -> None:
+            try:
+                outcome.set_result(_answer(context, script, names, engine, work))
+            except Exception as error:
+                outcome.set_exception(error)
+
+        try:
+            Thread(target=run, daemon=True).start()
+            while not wait([outcome], 0.05).done and time.process_time() - start < _MAX_SECONDS:
+                pass
+        except RuntimeError:  # a browser has no threads
+            run()
+        finally:
+            if overran := not outcome.done():
+                context.interrupt()
+                self._z3, self.budget.most_at_once = z3.Context(), work // 100
+        answer = Answer() if overran else outcome.result()
+        self.budget.left -= work * (answer == Answer())
+        return answer
+
+
+def _answer(context: z3.Context, script: str, names: Mapping[str, int], engine: Engine, work: int) -> Answer:
+    tactic = z3.Tactic(engine.value, context)
+    if engine is Engine.SIMPLEX:  # the older of its two theories of arithmetic keeps to its limit far better
+        tactic = z3.With(tactic, "arith.solver", 2, "arith.nl.rounds", 2)
+    solver = tactic.solver()
+    solver.set("rlimit", work, "ctrl_c", False)
+    solver.from_string(script)
+    if (status := solver.check()) != z3.sat:
+        return Answer(impossible=status == z3.unsat)
+    model = solver.model()
+    values = {names[x.name()]: model[x] for x in model.decls() if x.name() in names}
+    values = {x: value.approx(20) if z3.is_algebraic_value(value) else value for x, value in values.items()}
+    texts = {x: value.as_string() for x, value in values.items() if isinstance(value, z3.RatNumRef | z3.IntNumRef)}
+    return Answer(model={x: Fraction(text) for x, text in texts.items() if len(text) <= _MAX_DIGITS})

@@ -1,0 +1,157 @@
+"""The one way in. `check`, a derivation, a proof and an exercise all read their hypotheses and lines here."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from sympy import Basic, S, Symbol
+
+from ..kernel.terms import all_of, conjuncts, free
+from .conventions import quantified, tacit
+from .dependence import seen_through
+from .formulas import statement
+from .limits import TOO_DEEP, enforce_limits
+from .names import Names, refuse_lookalikes
+from .statements import Statements
+from .sympy_input import NotCovered, as_tree, made_plain
+from .tokens import tokenize
+
+Trees = tuple[Basic, ...]
+
+
+@dataclass(frozen=True)
+class Input:
+    """Lines and hypotheses as written, what SymPy's symbols assume, and the symbol that each name came as."""
+
+    lines: Trees
+    given: Trees
+    assumed: Trees
+    originals: Mapping[Basic, Basic]
+    has_lost_a_hypothesis: bool
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A later line. `needs` is what it takes for granted beyond the setting, and is never added to the setting.
+
+    `rival` is how the hypotheses would have been read with this line beside them, if that is different.
+    """
+
+    line: Basic
+    needs: Trees
+    rival: Trees | None
+    originals: Mapping[Basic, Basic]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Hypotheses in explicit form, and the lines that came with them."""
+
+    lines: Trees
+    hypotheses: Trees
+    source: Input
+
+    def read(
+        self, line: Any, beside: Trees = (), fixed: Sequence[Symbol] = (), earlier: Sequence[Basic] = ()
+    ) -> Reading:
+        """Read a line after the `earlier` ones, where `beside` holds too and the `fixed` symbols have any value."""
+        source, own = self.source, self._take_in([line], [], (*beside, *earlier), fixed)
+        stated = quantified(source.lines, source.given, source.assumed)
+        restated = quantified([*source.lines, *earlier, *own.lines], source.given, source.assumed, fixed)
+        tree = seen_through(own.lines[0], [*self.hypotheses, *beside])
+        needs = [*own.assumed, *tacit([tree], [*restated, *own.assumed, *beside])]
+        needs = [one for one in dict.fromkeys(needs) if one not in self.hypotheses and one not in beside]
+        rival = None if restated == stated else _explicit([*source.lines, *earlier, tree], restated)
+        return Reading(tree, tuple(needs), rival, own.originals)
+
+    def read_hypothesis(self, hypothesis: Any, beside: Trees, fixed: Sequence[Symbol]) -> Basic:
+        own, standing = self._take_in([], [hypothesis], beside, fixed), (*self.hypotheses, *beside)
+        if not own.given:
+            raise ValueError("SymPy reduced the statement to True before the checker saw it; give it as text")
+        found = [seen_through(one, standing, is_hypothesis=True) for one in quantified(standing, own.given, ())]
+        return all_of(*found)
+
+    def _take_in(self, lines: list[Any], given: list[Any], beside: Trees, fixed: Sequence[Symbol]) -> Input:
+        standing = (*self.lines, *self.source.given, *self.source.assumed, *beside)
+        found = take_in(lines, given, standing, fixed)
+        _refuse_if_lost(self.source, found)
+        return found
+
+
+def read(lines: Sequence[Any], given: Any = ()) -> Setting:
+    """Read claims or terms with their hypotheses. Unreadable or ambiguous input raises a ValueError that says what
+    to write.
+
+    >>> from samme_math.proof.display import to_text
+    >>> setting = read(["sum(w_i for i in 1..n) ≥ 0"], "wᵢ > 0")
+    >>> [to_text(one) for one in setting.hypotheses]
+    ['w[i] > 0 for all integers i', 'n is an integer', 'n >= 0']
+    """
+    source = take_in(lines, as_list(given))
+    _refuse_if_lost(source, source)
+    stated = quantified(source.lines, source.given, source.assumed)
+    hypotheses = _explicit(source.lines, stated)
+    return Setting(tuple(seen_through(line, hypotheses) for line in source.lines), hypotheses, source)
+
+
+def _explicit(lines: Sequence[Basic], stated: Trees) -> Trees:
+    understood = tuple(dict.fromkeys([*stated, *tacit([*lines, *stated], stated)]))
+    return tuple(seen_through(one, understood, is_hypothesis=True) for one in understood)
+
+
+def as_list(given: Any) -> list[Any]:
+    if given is None or isinstance(given, str) and not given.strip():
+        return []
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str | Basic) else [given]
+
+
+def take_in(
+    lines: Sequence[Any], given: Sequence[Any] = (), beside: Sequence[Basic] = (), indices: Sequence[Any] = ()
+) -> Input:
+    """Parse texts and SymPy's trees, so that a name means one thing in them and in those `beside`. Add nothing."""
+    inputs, indices = [*lines, *given], [str(index).strip() for index in indices]
+    plain = {at: made_plain(as_tree(item)) for at, item in enumerate(inputs) if not isinstance(item, str)}
+    settled, parsed, doubtful = [*beside, *(one.tree for one in plain.values())], {}, []
+    for at in (at for at in range(len(inputs)) if at not in plain):
+        with _quoting(inputs[at]):
+            parser = Statements(is_hypothesis=at >= len(lines))
+            parsed[at] = parser.sentences(tokenize(inputs[at], parser.is_hypothesis))
+            enforce_limits(parsed[at])
+            doubtful += parser.doubtful
+    originals = {name: original for one in plain.values() for name, original in one.originals.items()}
+    if parsed:
+        names = Names([*parsed.values()], [tree for at, tree in parsed.items() if at >= len(lines)], settled, indices)
+        for at, tree in parsed.items():
+            with _quoting(inputs[at]):
+                enforce_limits(tree := names.resolved(tree))
+                plain[at] = made_plain(tree)
+    trees = [plain[at].tree for at in range(len(inputs))]
+    refuse_lookalikes([*beside, *trees], indices)
+    for x in (x for x in doubtful if any(x in free(tree) for tree in [*beside, *trees])):
+        raise ValueError(f"it is ambiguous whether {x} means every {x}: write ... for all i, j, or for all i if ...")
+    assumed = tuple(dict.fromkeys(fact for at in range(len(inputs)) for fact in plain[at].assumed))
+    is_lost = any(item is S.true for item in given)
+    return Input(
+        tuple(trees[: len(lines)]), conjuncts(map(statement, trees[len(lines) :])), assumed, originals, is_lost
+    )
+
+
+def _refuse_if_lost(source: Input, later: Input) -> None:
+    """SymPy turns x > 0 into True if x is a positive Symbol. That does no harm only where the Symbol is still there."""
+    names = frozenset().union(*map(free, later.lines + later.given)) - later.originals.keys() - source.originals.keys()
+    if source.has_lost_a_hypothesis and names:
+        raise ValueError("SymPy reduced a hypothesis to True before the checker saw it; give it as text")
+
+
+@contextmanager
+def _quoting(text: str) -> Iterator[None]:
+    opening = f"cannot read {text if len(text) <= 80 else text[:77] + '...'!r}"
+    try:
+        yield
+    except NotCovered:
+        raise
+    except ValueError as error:
+        raise ValueError(f"{opening}: {error}") from None
+    except RecursionError:
+        raise ValueError(f"{opening}: {TOO_DEEP}") from None

@@ -1,0 +1,33 @@
+"""Try induction on an integer that counts a sum's terms or stands in an exponent or an index."""
+
+import sympy as sp
+from sympy import Basic, Symbol
+
+from ..kernel import Theorem, logic, sums
+from ..kernel.terms import IsInteger, at_most, free, substitute, walk
+from .prover import Prover
+from .scope import Scope
+
+_STARTS = range(12, -1, -1)
+_NAME = "count"
+
+
+def by_induction(prover: Prover, scope: Scope, goal: Basic, depth: int) -> Theorem | None:
+    if any(name.name == _NAME for name in scope.names):
+        return None  # one induction inside another rarely pays
+    counts = [node.args[1][2] for node in walk(goal) if isinstance(node, sp.Sum | sp.Product)]
+    counts += [node.exp for node in walk(goal) if isinstance(node, sp.Pow)]
+    counts += [
+        index for node in walk(goal) if isinstance(node, sp.Indexed) for index in node.indices if scope.universals
+    ]
+    for count in dict.fromkeys(x for one in counts for x in walk(one) if isinstance(x, Symbol) and x in free(goal)):
+        if not scope.at_once(IsInteger(count)):
+            continue
+        start = next((sp.Integer(one) for one in _STARTS if scope.at_once(at_most(sp.Integer(one), count))), None)
+        if start is not None:
+            index = scope.fresh(_NAME, goal)
+            rule = sums.induction(substitute(goal, {count: index}), sp.Tuple(index, start, count))
+            lemma = prover.apply(scope, logic.instance(rule, count), depth)
+            if lemma and (proof := lemma if lemma.claim == goal else scope.using(lemma).at_once(goal)):
+                return proof
+    return None
