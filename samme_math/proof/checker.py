@@ -27,11 +27,11 @@ def check(claim: Any, given: Any = ()) -> Verdict:
         setting = read([claim], given)
     except NotCovered as obstacle:
         return Verdict("undecided", explanation=(str(obstacle),))
-    goal, judge = statement(setting.lines[0]), Judge(setting.hypotheses).examined()
+    goal, judge = statement(setting.lines[0]), Judge(setting.hypotheses)
     if claim is S.true or claim is S.false:
         reason = f"SymPy reduced the claim to {claim} before the checker saw it; give it as text"
-        return Verdict("undecided", goal, setting.hypotheses, explanation=(reason,))
-    return judge.verdict(goal, originals=setting.source.originals)
+        return Verdict("undecided", goal, judge.examined().hypotheses, explanation=(reason,))
+    return judge.decided(goal, setting.source.originals)
 
 
 def minimizes(objective: Any, variable: Any, at: Any, given: Any = (), unique: bool = False) -> Verdict:
@@ -58,5 +58,5 @@ def minimizes(objective: Any, variable: Any, at: Any, given: Any = (), unique: b
     allowed = [substitute(one, {symbol: best}) for one in hypotheses if symbol in free(one)]
     alone = [implies(build(Ne, symbol, best), below(least, function))] if unique else []
     claim = all_of(*allowed, at_most(least, function), *alone)
-    verdict = Judge(setting.hypotheses).examined().verdict(claim, originals=setting.source.originals)
+    verdict = Judge(setting.hypotheses).decided(claim, setting.source.originals)
     return replace(verdict, wording=(build(Eq, symbol, best), " alone" * unique + " minimises ", function))

@@ -14,11 +14,11 @@ from .kernel.terms import all_of, build, free, is_term, parts
 from .lemma import Lemma
 from .place import Ground, Place
 from .proofs import Proof
-from .reading import Reading, as_list, read, statement, term
+from .reading import RELATIONS, Reading, as_list, read, statement, term
 from .steps import Step, premises_at
 from .verdict import StepError, Verdict
 
-_KINDS = {"=": sp.Eq, "<=": sp.Le, "<": sp.Lt, ">=": sp.Ge, ">": sp.Gt, "<=>": sp.Equivalent, "=>": sp.Implies}
+_KINDS = {sign: kind for sign, kind in RELATIONS.items() if sign != "!="} | {"<=>": sp.Equivalent, "=>": sp.Implies}
 _LOGICAL = ("<=>", "=>")
 
 

@@ -51,6 +51,10 @@ class Judge:
                 reason = (f"{premises[position].name} needs ", condition, *why)
         return Verdict("undecided", claim, self.hypotheses, explanation=reason)
 
+    def decided(self, claim: Basic, originals: Mapping[Basic, Basic]) -> Verdict:
+        with ONE_AT_A_TIME:
+            return self.examined().verdict(claim, originals=originals)
+
     def examined(self) -> "Judge":
         """This judge, once it has looked for a point that meets the hypotheses. If they clash, that is an error."""
         with ONE_AT_A_TIME:

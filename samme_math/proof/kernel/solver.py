@@ -8,6 +8,7 @@ from enum import Enum
 from fractions import Fraction
 from math import prod
 from threading import Thread
+from typing import ClassVar
 
 import z3
 
@@ -37,10 +38,13 @@ class Answer:
 
 
 class Solver:
-    """One z3 context, so that other claims have no effect on this one."""
+    """A new solver gets a new z3 context, so that other claims have no effect on this one. Threads must take turns."""
+
+    # The latest context is replaced on z3's own thread. The main one would lose a Ctrl-C that came meanwhile.
+    _contexts: ClassVar[dict[object, z3.Context]] = {}
 
     def __init__(self, budget: Budget) -> None:
-        self.budget, self._z3 = budget, z3.Context()
+        self.budget, self._turn = budget, object()
         self._answers: dict[tuple[str, Engine, int], Answer] = {}
 
     def ask(self, formulas: Sequence[Formula], integers: Collection[int], tries: Tries) -> Answer:
@@ -68,10 +72,12 @@ class Solver:
     def _watched(self, script: str, names: Mapping[str, int], engine: Engine, work: int) -> Answer:
         """z3 can be deaf for minutes, to Ctrl-C too, so it runs on a thread that can be left behind."""
         outcome: Future[Answer] = Future()
-        context, start = self._z3, time.process_time()
+        turn, start = self._turn, time.process_time()
 
         def run() -> None:
             try:
+                if (context := Solver._contexts.get(turn)) is None:
+                    Solver._contexts = {turn: (context := z3.Context())}
                 outcome.set_result(_answer(context, script, names, engine, work))
             except Exception as error:
                 outcome.set_exception(error)
@@ -84,8 +90,9 @@ class Solver:
             run()
         finally:
             if overran := not outcome.done():
-                context.interrupt()
-                self._z3, self.budget.most_at_once = z3.Context(), work // 100
+                self._turn, self.budget.most_at_once = object(), work // 100
+                if (busy := Solver._contexts.get(turn)) is not None:
+                    busy.interrupt()
         answer = Answer() if overran else outcome.result()
         self.budget.left -= work * (answer == Answer())
         return answer

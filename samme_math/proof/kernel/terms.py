@@ -217,6 +217,13 @@ def free(node: Basic) -> frozenset[Basic]:
     return frozenset().union(*map(free, node.args if isinstance(node, Indexed) else parts(node)))
 
 
+def offset(slot: Expr, index: Symbol) -> Expr | None:
+    """The whole number c, if the slot is index + c."""
+    summands = sp.Add.make_args(slot)
+    rest = plus(*(part for part in summands if part != index))
+    return rest if summands.count(index) == 1 and rest.is_Integer else None
+
+
 def name_of(variable: Expr) -> Basic:
     return variable.base if isinstance(variable, Indexed) else variable
 

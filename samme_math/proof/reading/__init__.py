@@ -6,6 +6,6 @@ name. `setting` joins them, and is the one way in. Nothing is ever evaluated, ne
 """
 
 from .dependence import Dependence, Equation, seen_through
-from .formulas import statement, term
+from .formulas import RELATIONS, statement, term
 from .setting import Reading, Setting, as_list, read, take_in
 from .sympy_input import NotCovered

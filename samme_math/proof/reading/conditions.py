@@ -4,15 +4,14 @@ import sympy as sp
 from sympy import Basic, Expr, S, Symbol, Tuple
 
 from ..kernel.terms import IsInteger, all_of, any_of, at_most, build, implies, is_defined, is_term, piecewise
-from .formulas import RELATIONS, Formulas, members, statement, term
+from .formulas import RELATIONS, SIGN_WORDS, Formulas, members, statement, term
 from .names import mentions
 from .tokens import Group, Item, Items, cut, is_group, is_name, is_operand, spelled, split
 
 REAL = ("real", "reals", "Reals", "R", "number", "numbers")
 _PLURALS = ("integers", "Integers", "reals", "Reals", "numbers")
-_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 _WHOLE = ("integer", "integers", "Integers", "int", "whole")
-_PROPERTIES = {*_WHOLE, *REAL, *_SIGNS} - {"R"}
+_PROPERTIES = {*_WHOLE, *REAL, *SIGN_WORDS} - {"R"}
 
 
 class Conditions(Formulas):
@@ -85,7 +84,7 @@ class Conditions(Formulas):
         sides = split(rest, *RELATIONS)
         subjects = [side for side in sides if is_variable(side)] if sides[1:] else sides
         if subjects[1:] and not any(word in _PLURALS for word in words):
-            is_noun = any(word not in tuple(_SIGNS) for word in words)
+            is_noun = any(word not in tuple(SIGN_WORDS) for word in words)
             subjects = subjects[-2:-1] if is_noun and (not marked[-1] or len(sides) == 3) else []
         if not subjects:
             raise ValueError("it is ambiguous what that is said of: say it in two parts, as K is an integer, K >= 2")
@@ -161,7 +160,7 @@ class Conditions(Formulas):
 
 
 def _said(word: str, subject: Expr) -> Basic:
-    return IsInteger(subject) if word in _WHOLE else build(RELATIONS[_SIGNS[word]], subject, S.Zero)
+    return IsInteger(subject) if word in _WHOLE else build(RELATIONS[SIGN_WORDS[word]], subject, S.Zero)
 
 
 def is_property(item: Item) -> bool:

@@ -39,11 +39,8 @@ class Equation(NamedTuple):
 
 def _slot(entry: Expr, index: Symbol) -> tuple[int, Expr] | None:
     """Where the index stands in the entry, and the whole number that is added to it there."""
-    for at, slot in enumerate(parts(entry)):
-        summands = sp.Add.make_args(slot)
-        if summands.count(index) == 1 and (offset := terms.plus(*(x for x in summands if x != index))).is_Integer:
-            return at, offset
-    return None
+    shifts = ((at, terms.offset(slot, index)) for at, slot in enumerate(parts(entry)))
+    return next(((at, shift) for at, shift in shifts if shift is not None), None)
 
 
 class Dependence:

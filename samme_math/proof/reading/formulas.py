@@ -18,6 +18,7 @@ from .limits import MAX_DEPTH, MAX_NODES, MAX_NUMBER_DIGITS, NUMBER_TOO_LONG, TO
 from .tokens import FRACTIONS, FUNCTION_WORDS, SERIES, Group, Item, Items, is_group, is_name, is_operand, spelled, split
 
 RELATIONS = {"=": sp.Eq, "!=": sp.Ne, "<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=": sp.Ge}
+SIGN_WORDS = {"zero": "=", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 _Rest = deque[Item]
 
 

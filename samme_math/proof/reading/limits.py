@@ -1,11 +1,13 @@
 """How large a claim may be. Past these limits it is refused at once, before any arithmetic is done on it."""
 
 import math
-from collections.abc import Callable
-from fractions import Fraction
-from typing import NamedTuple
+from contextlib import suppress
+from functools import lru_cache
 
-from sympy import Abs, Add, Basic, Max, Min, Mul, Pow, cosh, exp, log, sinh
+from sympy import Basic, cosh, exp, sinh
+
+from ..kernel import Undefined, Unknown, value_at
+from ..kernel.terms import parts
 
 MAX_CHARACTERS = 20_000
 MAX_NODES = 2_000
@@ -20,30 +22,6 @@ NUMBER_TOO_LONG = f"a number is too large (the limit is {MAX_NUMBER_DIGITS:,} di
 _POWER_TOO_LARGE = f"a power is too large (the limit is {MAX_POWER_DIGITS:,} digits): compare logarithms instead"
 _DEGREE_TOO_HIGH = f"an exponent is too large (the limit is {MAX_DEGREE:,}): write a symbol such as n in its place"
 
-_FLOAT_DIGITS = 300
-_ARITHMETIC: dict[type, Callable[..., Fraction | float]] = {
-    Add: lambda *terms: sum(terms),
-    Mul: lambda *factors: math.prod(factors),
-    Pow: pow,
-    Abs: abs,
-    Min: min,
-    Max: max,
-    exp: math.exp,
-    log: math.log,
-    sinh: math.sinh,
-    cosh: math.cosh,
-}
-
-
-class _Size(NamedTuple):
-    digits: float  # roughly, of the numbers that multiplying it out would make
-    degree: float  # in its symbols; 0 for a constant
-    value: Fraction | float | None = None  # of a constant, when that is cheap to find
-
-    @property
-    def magnitude(self) -> float:
-        return 10 ** min(self.digits, _FLOAT_DIGITS) if self.value is None else math.fabs(self.value)
-
 
 def enforce_limits(expr: Basic) -> None:
     """Raise a ValueError that names the limit, if the expression or statement is past one."""
@@ -54,54 +32,22 @@ def enforce_limits(expr: Basic) -> None:
         nodes.extend((arg, depth + 1) for arg in node._args)  # Equivalent.args would sort, and so evaluate
         if len(nodes) > MAX_NODES:
             raise ValueError(TOO_LARGE)
-
-    pending: list[_Size] = []
-    # In reversed breadth-first order, a node's arguments are always the oldest sizes not yet used.
-    used = 0
-    for node, _ in reversed(nodes):
-        count = len(node._args)
-        size = _size(node, pending[used : used + count][::-1])
-        used += count
-        if size.digits > MAX_POWER_DIGITS:
-            raise ValueError(_POWER_TOO_LARGE)
-        if size.degree > MAX_DEGREE:
-            raise ValueError(_DEGREE_TOO_HIGH)
-        pending.append(size)
+    _digits_and_degree(expr)
 
 
-def _size(node: Basic, parts: list[_Size]) -> _Size:
-    if node.is_Rational:
-        digits = math.log10(max(abs(node.p), node.q))
-        if digits > MAX_NUMBER_DIGITS:
-            raise ValueError(NUMBER_TOO_LONG)
-        return _Size(digits, 0, Fraction(node.p, node.q) if digits < _FLOAT_DIGITS else None)
-    if node.is_NumberSymbol or node.is_Float:
-        value = float(node)
-        return _Size(1, 0, value) if math.isfinite(value) else _Size(_FLOAT_DIGITS, 0)
-    if not parts:
-        return _Size(0, 1)
-
-    digits, degree = sum(part.digits for part in parts), max(part.degree for part in parts)
-    if isinstance(node, Add):
-        digits += math.log10(len(parts))
-    elif isinstance(node, Mul):
-        degree = sum(part.degree for part in parts)
-    elif isinstance(node, Pow) and not parts[1].degree:
-        times = max(1, parts[1].magnitude)
-        digits, degree = parts[0].digits * times, parts[0].degree * times
-    elif isinstance(node, exp | sinh | cosh) and not degree:
-        digits += parts[0].magnitude / math.log(10)
-    elif not node.is_Function and not node.is_Pow:
-        digits = max(part.digits for part in parts)
-    return _Size(digits, degree, _value(node, parts) if digits < _FLOAT_DIGITS else None)
-
-
-def _value(node: Basic, parts: list[_Size]) -> Fraction | float | None:
-    values = [part.value for part in parts]
-    if type(node) not in _ARITHMETIC or None in values:
-        return None
-    try:
-        value = _ARITHMETIC[type(node)](*values)
-    except (ArithmeticError, TypeError, ValueError):  # undefined, which is for the checker to report
-        return None
-    return None if isinstance(value, complex) else value
+@lru_cache(maxsize=1 << 12)
+def _digits_and_degree(node: Basic) -> tuple[float, float]:
+    """Roughly how long its numbers would be if it were multiplied out, and its degree in its symbols."""
+    if node.is_Rational and math.log10(max(abs(node.p), node.q)) > MAX_NUMBER_DIGITS:
+        raise ValueError(NUMBER_TOO_LONG)
+    if not node._args:
+        return (math.log10(max(abs(node.p), node.q)), 0) if node.is_Rational else (1, 0) if node.is_number else (0, 1)
+    lengths, degrees = zip(*map(_digits_and_degree, parts(node)), strict=True)
+    digits, degree = (sum(lengths), sum(degrees)) if node.is_Mul else (max(lengths), max(degrees))
+    if (node.is_Pow or isinstance(node, exp | sinh | cosh)) and not degrees[-1]:
+        with suppress(Undefined, Unknown):  # which is for the checker to report
+            power = min(max(1, abs(float(value_at(node.args[-1], {}).ball(256)))), 1e300)
+            digits, degree = power * (lengths[0] if node.is_Pow else math.log10(math.e)), power * degrees[0]
+    if digits > MAX_POWER_DIGITS or degree > MAX_DEGREE:
+        raise ValueError(_DEGREE_TOO_HIGH if degree > MAX_DEGREE else _POWER_TOO_LARGE)
+    return digits, degree

@@ -32,14 +32,13 @@ from ..kernel.terms import (
     walk,
 )
 from .conventions import counters, of_every_entry
-from .formulas import statement, term
+from .formulas import RELATIONS, SIGN_WORDS, statement, term
 from .limits import enforce_limits
 
 MAX_DENOMINATOR = 10_000  # of the fraction that a float may stand for
 
 _FUNCTIONS = (sp.exp, sp.log, sp.sinh, sp.cosh, sp.tanh, sp.atanh, sp.Abs, sp.sign, sp.Min, sp.Max, AppliedUndef)
 _CONNECTIVES = (sp.And, sp.Or, sp.Not, sp.Implies, sp.Equivalent)
-_SIGNS = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 
 
 class NotCovered(ValueError):
@@ -141,8 +140,8 @@ def _in_plainer_words(node: Basic) -> Basic | None:
             return is_defined(*node.arguments)
         case sp.AppliedPredicate() if node.function is sp.Q.integer:
             return IsInteger(*node.arguments)
-        case sp.AppliedPredicate() if node.function.name in _SIGNS:
-            return build(Relational.ValidRelationOperator[_SIGNS[node.function.name]], *node.arguments, S.Zero)
+        case sp.AppliedPredicate() if node.function.name in SIGN_WORDS:
+            return build(RELATIONS[SIGN_WORDS[node.function.name]], *node.arguments, S.Zero)
     return None
 
 
@@ -164,7 +163,7 @@ def _plain_node(node: Basic, args: list[Basic]) -> Basic:
             return build(ExprCondPair, term(args[0]), statement(args[1]))
         case sp.Piecewise():
             return build(sp.Piecewise, *args)
-        case AppliedUndef() if any(getattr(node, f"is_{name}") for name in [*_SIGNS, "integer"]):
+        case AppliedUndef() if any(getattr(node, f"is_{name}") for name in [*SIGN_WORDS, "integer"]):
             raise NotCovered(f"say what is known of {node.func} in a hypothesis, with ForAll")
         case S.NaN | S.ComplexInfinity | S.ImaginaryUnit:
             raise ValueError(f"SymPy has already worked part of this out to {node}, which is not real; give it as text")
@@ -194,8 +193,8 @@ def _assumptions(source: Expr, subject: Expr) -> list[Basic]:
     special = [source.is_integer is False, source.is_prime, source.is_composite]
     if any(special) or (source.is_algebraic and not source.is_integer) or source.is_transcendental:
         raise NotCovered(f"{source} has an assumption that the checker does not cover: it knows signs and integers")
-    signs = [sign for name, sign in _SIGNS.items() if getattr(source, f"is_{name}")]
-    facts = [build(Relational.ValidRelationOperator[sign], subject, S.Zero) for sign in signs[:1]]
+    signs = [sign for name, sign in SIGN_WORDS.items() if getattr(source, f"is_{name}")]
+    facts = [build(RELATIONS[sign], subject, S.Zero) for sign in signs[:1]]
     if source.is_even is not None and source.is_integer:
         facts.append(IsInteger((subject + (0 if source.is_even else 1)) / 2))
     return [IsInteger(subject), *facts] if source.is_integer else facts

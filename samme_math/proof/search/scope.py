@@ -11,7 +11,7 @@ from sympy import Basic, Expr, S, Symbol
 from sympy.core.function import AppliedUndef
 
 from ..kernel import NONZERO, REPLACEABLE, Context, OutOfReach, Ratio, Theorem, logic
-from ..kernel.terms import ForAll, build, domain, free, fresh, minus, parts, plus, walk
+from ..kernel.terms import ForAll, build, domain, free, fresh, minus, offset, parts, walk
 from .arithmetic import QUICK
 from .expressions import as_term, atom_term, is_transcendental, outermost
 
@@ -222,9 +222,8 @@ def _match(pattern: Expr, entry: Expr, indices: tuple[Symbol, ...]) -> dict[Symb
     found: dict[Symbol, Expr] = {}
     for slot, filler in zip(parts(pattern), parts(entry), strict=True):
         for index in free(slot).intersection(indices):
-            offset = plus(*(part for part in sp.Add.make_args(slot) if part != index))
-            if offset.is_Integer and sp.Add.make_args(slot).count(index) == 1:
-                found.setdefault(index, minus(filler, offset))
+            if (shift := offset(slot, index)) is not None:
+                found.setdefault(index, minus(filler, shift))
     return found
 
 

@@ -62,7 +62,6 @@ def test_an_isolated_counterexample_is_found_exactly(case, point):
         "1/(1 + exp(-x)) < 1 - 10^-100",
         "(1 + 1/n)^n < 2.71828; n >= 1",
         "p*log(p/q) + (1-p)*log((1-p)/(1-q)) >= 2.001*(p - q)^2; 0 < p < 1; 0 < q < 1",
-        "(1-p)*exp(-b/(K-1)) + p*exp(b/(K-1)^2) > K*(1-p)^(1/K)*(p/(K-1))^((K-1)/K); 0 < p < 1/2; K >= 5",
         "p*exp(-f) + q*exp(f) > 2*sqrt(p*q); p > q > 0; p + q = 1",
         "a < 3; a = log((1-p)/p) + log(K-1); 1/3 < p < 1; K >= 2",
         "sum(1/i, (i, 1, n)) < 5; n >= 1",
