@@ -38,7 +38,9 @@ def _verify(options: argparse.Namespace) -> int:
 
 
 def _check(options: argparse.Namespace) -> int:
-    verdict = samme_math.check(options.claim.strip(), given=[text.strip() for text in options.given])
+    verdict = samme_math.check(
+        options.claim.strip(), given=[text.strip() for text in options.given], effort=options.effort
+    )
     print(verdict)
     return SUCCESS if verdict else FAILURE
 
@@ -99,6 +101,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     check = command("check", _check, "prove or refute a claim of your own; exit 0 only if proved", _CHECK_EXAMPLES)
     check.add_argument("claim", metavar="CLAIM", help="an equation, inequality or logical statement")
     check.add_argument("--given", action="append", default=[], metavar="TEXT", help="a hypothesis; may be repeated")
+    check.add_argument("--effort", type=float, default=1, metavar="N", help="N times the work, if it is undecided")
 
     command("list", _list, "name each result, with its statement")
 
@@ -126,7 +129,7 @@ def _run(arguments: list[str]) -> int:
         nearest = difflib.get_close_matches(arguments[0], commands) or commands
         parser.error(f"there is no command {arguments[0]!r}; try {' or '.join(nearest)}")
     if arguments[:1] == ["check"]:  # argparse takes -x <= 0 for a formula, not an option, if it has a space
-        arguments[1:] = [a if re.fullmatch(r"-h|--[a-z]*|--g\w*=.*", a, re.S) else f" {a}" for a in arguments[1:]]
+        arguments[1:] = [a if re.fullmatch(r"-h|--[a-z]*|--[ge]\w*=.*", a, re.S) else f" {a}" for a in arguments[1:]]
     options, extra = parser.parse_known_args(arguments)
     if options.command in ("verify", "reproduce") and not any(word.startswith("-") for word in extra):
         (options.names if options.command == "verify" else options.sets).extend(extra)  # names after an option

@@ -3,26 +3,32 @@
 from dataclasses import replace
 from typing import Any
 
-from sympy import Eq, Ne, Or, S, Symbol
+from sympy import Eq, S, Symbol
 
+from .advice import advice
 from .display import to_text
 from .judge import Judge
-from .kernel.terms import all_of, at_most, below, build, free, implies, substitute
-from .reading import Dependence, NotCovered, read, statement, term
+from .kernel.terms import all_of, build, free
+from .reading import Dependence, NotCovered, Objective, read, statement, term
 from .verdict import Verdict
 
+_MAX_EFFORT = 1_000
 
-def check(claim: Any, given: Any = ()) -> Verdict:
+
+def check(claim: Any, given: Any = (), effort: float = 1) -> Verdict:
     """Prove a claim at every point that `given` allows, or find a point where it is false or undefined.
 
     The claim and each hypothesis may be text or a SymPy statement. Unreadable or ambiguous text, a Python bool, a claim
-    past the size limit and hypotheses that contradict each other raise ValueError.
+    past the size limit and hypotheses that contradict each other raise ValueError. With an `effort` of 10, a claim
+    that would be undecided gets ten times the work.
 
     >>> check("log((1 - err)/err) > 0", given="0 < err < 1/2").status
     'proved'
     >>> check("log((1 - err)/err) > 0", given="0 < err <= 1/2").counterexample
     {err: 1/2}
     """
+    if isinstance(effort, bool) or not isinstance(effort, int | float) or not 1 <= effort <= _MAX_EFFORT:
+        raise ValueError(f"effort is a number from 1 to {_MAX_EFFORT:,}, not {effort!r}")
     try:
         setting = read([claim], given)
     except NotCovered as obstacle:
@@ -31,7 +37,11 @@ def check(claim: Any, given: Any = ()) -> Verdict:
     if claim is S.true or claim is S.false:
         reason = f"SymPy reduced the claim to {claim} before the checker saw it; give it as text"
         return Verdict("undecided", goal, judge.examined().hypotheses, explanation=(reason,))
-    return judge.decided(goal, setting.source.originals)
+    verdict = replace(judge.decided(goal, setting.source.originals, effort), remark=setting.remark)
+    lacking = () if verdict.point is None else advice(goal, setting.hypotheses, verdict.point)
+    if lacking and lacking[-1] not in verdict.explanation[-1:]:
+        return replace(verdict, explanation=(*verdict.explanation, "; ", *lacking))
+    return verdict
 
 
 def minimizes(objective: Any, variable: Any, at: Any, given: Any = (), unique: bool = False) -> Verdict:
@@ -45,18 +55,14 @@ def minimizes(objective: Any, variable: Any, at: Any, given: Any = (), unique: b
     except NotCovered as obstacle:
         return Verdict("undecided", explanation=(str(obstacle),))
     function, symbol, best = map(term, setting.lines)
-    if isinstance(symbol, Symbol):
-        # A choice of values, as in x in {a, b}, is a domain and no tie.
-        moving = Dependence(symbol, tuple(one for one in setting.hypotheses if not isinstance(one, Or)))
-        moving.refuse_ties(None)
-        function, best, *hypotheses = map(moving.written_out, (function, best, *setting.hypotheses))
-    if not isinstance(symbol, Symbol) or symbol not in free(function):
+    if not isinstance(symbol, Symbol):
         raise ValueError(f"the variable must be one of the symbols of {to_text(function)}, not {to_text(symbol)}")
-    if symbol in free(best):
+    goal = Objective.of(function, symbol, setting.hypotheses)
+    if symbol in free(best := Dependence(symbol, setting.hypotheses).written_out(best)):
         raise ValueError(f"the minimiser must not depend on {symbol} itself")
-    least = substitute(function, {symbol: best})
-    allowed = [substitute(one, {symbol: best}) for one in hypotheses if symbol in free(one)]
-    alone = [implies(build(Ne, symbol, best), below(least, function))] if unique else []
-    claim = all_of(*allowed, at_most(least, function), *alone)
+    alone = [goal.beats(best, symbol, strictly=True)] if unique else []
+    claim = all_of(*goal.allows(best), goal.beats(best, symbol), *alone)
     verdict = Judge(setting.hypotheses).decided(claim, setting.source.originals)
-    return replace(verdict, wording=(build(Eq, symbol, best), " alone" * unique + " minimises ", function))
+    return replace(
+        verdict, wording=(build(Eq, symbol, best), " alone" * unique + " minimises ", goal.term), remark=setting.remark
+    )

@@ -7,7 +7,7 @@ from threading import RLock
 from sympy import Basic, S
 
 from .display import to_text
-from .kernel import Theorem, proves, refutes
+from .kernel import Outcome, Point, Theorem, proves, refutes
 from .kernel.terms import negated
 from .lemma import Lemma
 from .search.counterexamples.finder import QUICK, THOROUGH
@@ -17,6 +17,7 @@ from .verdict import Counterexample, Verdict, explained
 # z3's contexts and Arb's precision can't be shared between threads.
 ONE_AT_A_TIME = RLock()
 
+_BRIEF_LOOK = 400_000
 _NOT_FOUND = "neither a proof nor a counterexample was found"
 _NO_POINT = "no point was found that meets all the hypotheses, though no contradiction was found in them either"
 
@@ -38,21 +39,34 @@ class Judge:
                 if isinstance(found, Theorem) and proves(found, claim, self.hypotheses):
                     verdict = Verdict("proved", claim, self.hypotheses, theorem=found)
                     return self._in_doubt(verdict) if self._can_hold is False else verdict
-                if isinstance(found, Mapping) and (outcome := refutes(found, claim, self.hypotheses)):
+                if isinstance(found, Mapping) and (outcome := self._refutes(found, claim)):
                     point = Counterexample.of(found, originals or {})
-                    return Verdict("refuted", claim, self.hypotheses, point, explained(found, outcome, claim))
-            reason: tuple[str | Basic, ...] = (f"{self._search.prover.obstacle or _NOT_FOUND}; try smaller steps",)
+                    return Verdict(
+                        "refuted", claim, self.hypotheses, point, explained(found, outcome, claim), point=found
+                    )
+            reason: tuple[str | Basic, ...] = (self._search.prover.obstacle or _NOT_FOUND,)
             if self._search.unmet:
                 position, condition = self._search.unmet
                 why: tuple[str | Basic, ...] = (", which was not proved",)
                 found = self._search.counterexample(condition)
-                if found is not None and (outcome := refutes(found, condition, self.hypotheses)):
+                if found is not None and (outcome := self._refutes(found, condition)):
                     why = (", which is ", *explained(found, outcome, condition))
                 reason = (f"{premises[position].name} needs ", condition, *why)
         return Verdict("undecided", claim, self.hypotheses, explanation=reason)
 
-    def decided(self, claim: Basic, originals: Mapping[Basic, Basic]) -> Verdict:
+    def _refutes(self, point: Point, claim: Basic) -> Outcome | None:
+        return refutes(point, claim, self.hypotheses, self._search.lemmas)
+
+    def plainly_proves(self, claim: Basic) -> bool:
+        """Whether the hypotheses can hold and the claim follows, as far as a brief look tells."""
         with ONE_AT_A_TIME:
+            if self._search.counterexample(claim, QUICK) is not None or not self._search.counterexample(S.false, QUICK):
+                return False
+            return proves(self._search.proof(claim, range(2), work=_BRIEF_LOOK), claim, self.hypotheses)
+
+    def decided(self, claim: Basic, originals: Mapping[Basic, Basic], effort: float = 1) -> Verdict:
+        with ONE_AT_A_TIME:
+            self._search.effort = effort
             return self.examined().verdict(claim, originals=originals)
 
     def examined(self) -> "Judge":
@@ -60,7 +74,7 @@ class Judge:
         with ONE_AT_A_TIME:
             for work, depths in ((QUICK, range(2)), (THOROUGH, range(2, 4))):
                 point = self._search.counterexample(S.false, work)
-                self._can_hold = point is not None and refutes(point, S.false, self.hypotheses) is not None
+                self._can_hold = point is not None and self._refutes(point, S.false) is not None
                 if self._can_hold:
                     break
                 self._refuse_if(self._search.contradiction(depths), S.false)

@@ -60,6 +60,11 @@ def telescope(total: Any, running: Any) -> Lemma:
     return Lemma("telescoping sum", sums.telescope(*_terms(total, running)))
 
 
+def reindex(total: Any, place: Any) -> Lemma:
+    """Shift or reverse the index i of a sum or a product: `place` is i + c or c - i, and is put for i in the term."""
+    return Lemma("a change of index", sums.reindex(*_terms(total, place)))
+
+
 def swap(double_sum: Any) -> Lemma:
     """Change the order of two sums whose ranges don't depend on each other."""
     return Lemma("swap two sums", sums.swap(*_terms(double_sum)))

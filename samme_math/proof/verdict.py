@@ -49,6 +49,8 @@ class Verdict(Exportable):
     explanation: tuple[str | Basic, ...] = ()
     theorem: Theorem | None = field(default=None, compare=False)
     wording: tuple[str | Basic, ...] = ()  # the claim in words, where that reads better
+    point: Point | None = field(default=None, compare=False)  # the counterexample, in the kernel's symbols
+    remark: tuple[str | Basic, ...] = ()  # on how it was read
 
     def __bool__(self) -> bool:
         return self.status == "proved"
@@ -61,6 +63,7 @@ class Verdict(Exportable):
     def blocks(self) -> list[Block]:
         read = [Paragraph("claim:", self.wording or [self.claim])] if self.claim is not None else []
         read += [Paragraph("given:", listed(self.given))] if self.given else []
+        read += [Paragraph("note:", self.remark)] if self.remark else []
         return [*read, Paragraph(self.status + ":" * bool(self.explanation), self.explanation)]
 
 
@@ -70,7 +73,7 @@ def explained(point: Point, outcome: Outcome, claim: Basic) -> tuple[str | Basic
     pieces: list[str | Basic] = [outcome.status, *([" at ", *_commas(values[:_MAX_SHOWN])] if values else [])]
     if len(values) > _MAX_SHOWN:
         pieces.append(f" and {len(values) - _MAX_SHOWN} more values")
-    if inner := [_equation(name, S(at)) for name, at in outcome.indices.items()]:
+    if inner := [_equation(name, S(at)) for name, at in outcome.indices.items() if point.get(name) != at]:
         pieces += [" (for ", *_commas(inner), ")"]
     if outcome.status == "undefined":
         pieces += [", where ", outcome.part, " has no value"] if outcome.part is not None else []

@@ -105,6 +105,10 @@ class _LatexPrinter(Printer):
 
     def _name(self, name: str, indices: str = "") -> str:
         """P1 is P₁, w_old has a subscript, and f_star, f_hat, f_bar and f_prime have their marks."""
+        if partial := re.fullmatch(r"(\w+)'([1-9])((?:'[1-9])*)", name):
+            return "".join(rf"\partial_{slot} " for slot in (partial[2] + partial[3]).split("'")[::-1]) + self._name(
+                partial[1]
+            )
         match = _NAME.fullmatch(name)
         if not match:
             return rf"\mathrm{{{escape_math(name)}}}" + (f"_{{{indices}}}" if indices else "")
@@ -240,6 +244,9 @@ class _LatexPrinter(Printer):
             rf"\text{{ for }} {index} = {ends}" if ends else rf"\text{{ for all }} {index} \in \mathbb{{{numbers}}}"
         )
         return Printed(rf"{body} \; {clause}", Binding.QUANTIFIER)
+
+    def _IsDifferentiable(self, node: Basic) -> Printed:
+        return Printed(rf"{self._name(node.args[0].name)} \text{{ is differentiable}}", Binding.RELATION)
 
     def _IsInteger(self, node: Basic) -> Printed:
         return Printed(rf"{self(node.args[0], Binding.SUM)} \in \mathbb{{Z}}", Binding.RELATION)

@@ -119,5 +119,8 @@ class _TextPrinter(Printer):
     def _ForAll(self, node: Basic) -> Printed:
         return Printed(f"{self(node.body, Binding.RELATION)} {self._over(*node.args[1])}", Binding.QUANTIFIER)
 
+    def _IsDifferentiable(self, node: Basic) -> Printed:
+        return Printed(f"{node.args[0].name} is differentiable", Binding.RELATION)
+
     def _IsInteger(self, node: Basic) -> Printed:
         return Printed(f"{self(node.args[0], Binding.SUM)} is an integer", Binding.RELATION)

@@ -15,7 +15,7 @@ private, and stand here in the order to read them:
     behind refutes    zero_test, reals, quantifiers, evaluation
 """
 
-from .acceptance import computed, proves, refutes
+from .acceptance import computed, instance_at, proves, refutes
 from .budget import Budget, OutOfReach, OutOfWork
 from .context import REPLACEABLE, Context
 from .evaluation import Outcome, Point, Undefined, evaluate, value_at

@@ -22,7 +22,7 @@ class Budget:
     def spend(self, work: int) -> None:
         self.left -= work
         if self.left < 0:
-            raise OutOfWork("no proof was found within the budget of work")
+            raise OutOfWork("no proof was found within the budget of work; `check` takes a greater `effort`")
 
     @contextmanager
     def rationed(self, work: int) -> Iterator[None]:

@@ -1,10 +1,11 @@
 """The rules for derivatives. A derivative moves its variable alone, and holds every other name fixed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 import sympy as sp
 from sympy import Basic, Expr, S, Symbol, Tuple
+from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 
 from . import terms
@@ -65,6 +66,29 @@ def sign_of_derivative(function: Expr, interval: Tuple, sign: str) -> Theorem:
     return certify(conditions, build(kind, *(terms.substitute(function, {variable: at}) for at in (end, start))))
 
 
+def function_at(name: str, functions: Mapping[str, sp.Lambda]) -> sp.Lambda | None:
+    """What a name such as f or f'' is, where these are the functions. A prime needs a plainly smooth function."""
+    stem, slots = terms.primes_of(name)
+    function = functions.get(stem)
+    if (
+        function is None
+        or slots
+        and not (is_smooth(function) and 0 <= min(slots) <= max(slots) < len(function.variables))
+    ):
+        return None
+    for slot in slots:
+        function = sp.Lambda(function.variables, derivative(function.expr, function.variables[slot])[0])
+    return function
+
+
+def is_smooth(function: sp.Lambda) -> bool:
+    def is_plain(node: Basic) -> bool:
+        is_entire = isinstance(node, Symbol | sp.Rational | sp.Add | sp.Mul | sp.exp)
+        return is_entire or node.is_Pow and node.exp.is_Integer and node.exp.p >= 0
+
+    return all(map(is_plain, terms.walk(function.expr)))
+
+
 def _varies(node: Basic, variable: Expr) -> bool:
     return terms.name_of(variable) in free(node)
 
@@ -107,14 +131,15 @@ def _derivative(term: Expr, variable: Expr) -> Slope:
             return build(sp.Sum, slope, limits), tuple(ForAll(condition, limits) for condition in conditions)
         case sp.Piecewise() | sp.Abs() | sp.sign() | sp.Min() | sp.Max():
             return _branch_by_branch(terms.branches(term), variable)
-    if term.func not in (sp.Add, sp.Mul, sp.Pow, *_SLOPES):
+    if term.func not in (sp.Add, sp.Mul, sp.Pow, *_SLOPES) and not isinstance(term, AppliedUndef):
         raise RuleError(f"the checker cannot differentiate {type(term).__name__} with respect to {variable}")
     slopes, nested = zip(*(derivative(part, variable) for part in term.args), strict=True)
     slope = plus(*(times(_partial(term, at), inner) for at, inner in enumerate(slopes) if inner != 0))
     if term.is_Pow and not term.exp.is_Integer:
         whole = [] if _varies(term.exp, variable) else [terms.IsInteger(term.exp)]
         nested += ((any_of(below(S.Zero, term.base), *whole),),)
-    return slope, sum(nested, ())
+    own = (terms.IsDifferentiable(term.name),) if isinstance(term, AppliedUndef) else ()
+    return slope, sum(nested, own)
 
 
 def _partial(term: Expr, at: int) -> Expr:
@@ -128,6 +153,8 @@ def _partial(term: Expr, at: int) -> Expr:
             return times(term.exp, terms.raised_to(term.base, minus(term.exp, S.One)))
         case sp.Pow():
             return times(term, build(sp.log, term.base))
+        case AppliedUndef():
+            return terms.call(f"{term.name}'{at + 1 if term.args[1:] else ''}", *term.args)
     return _SLOPES[type(term)](term.args[0])
 
 

@@ -4,7 +4,7 @@ A point gives exact numbers to symbols and to entries such as w[1], and a `Lambd
 that is not listed repeats the listed one before it, or the first if there is none before it.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
@@ -15,10 +15,11 @@ from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 
 from .budget import Budget, OutOfWork
+from .calculus import function_at, is_smooth
 from .formulas import SIGNS_OF
 from .quantifiers import Landmarks
 from .reals import HALF, ONE, ZERO, Real
-from .terms import ForAll, IsInteger, all_of, at_most, below, build, minus, parts
+from .terms import ForAll, IsDifferentiable, IsInteger, all_of, at_most, below, build, minus, parts
 from .zero_test import Unknown
 
 Point = Mapping[Any, Basic]
@@ -55,16 +56,21 @@ class Undefined(Exception):
         self.outcome = outcome
 
 
-def evaluate(statement: Basic, point: Point) -> Outcome:
-    """
+def evaluate(statement: Basic, point: Point, proved: Collection[Basic] = ()) -> Outcome:
+    """`proved` are statements about every number that are known to be true at this point.
+
     >>> x = Symbol("x", real=True)
     >>> [evaluate(sp.log(x) > 0, {x: S(value)}).status for value in (2, 1, 0)]
     ['true', 'false', 'undefined']
     """
-    evaluator, outcome = _Evaluator(), _UNKNOWN
+    evaluator, outcome = _Evaluator(proved), _UNKNOWN
     with suppress(Unknown, OutOfWork, RecursionError):
         outcome = evaluator.at(point).claim(statement)
     return replace(outcome, steps=_MAX_STEPS - evaluator.budget.left)
+
+
+def functions_at(point: Point) -> dict[str, sp.Lambda]:
+    return {name.name: value for name, value in point.items() if isinstance(value, sp.Lambda)}
 
 
 def value_at(term: Expr, point: Point) -> Real:
@@ -91,7 +97,8 @@ def _all(outcomes: Iterable[Outcome]) -> Outcome:
 
 
 class _Evaluator:
-    def __init__(self) -> None:
+    def __init__(self, proved: Collection[Basic] = ()) -> None:
+        self.proved = proved
         self.budget = Budget(_MAX_STEPS)
         self.spend = self.budget.spend
         self.values: dict[Any, Real] = {}  # by symbol, or by an entry's name and indices
@@ -102,10 +109,10 @@ class _Evaluator:
         self.entries: dict[tuple[Basic, int], dict[tuple[int, ...], Real]] = {}
 
     def at(self, point: Point) -> Self:
-        self.functions = {name: value for name, value in point.items() if isinstance(value, sp.Lambda)}
+        self.functions = functions_at(point)
         self.listed = [1]
         try:
-            numbers = {name: self.value(value) for name, value in point.items() if name not in self.functions}
+            numbers = {name: self.value(value) for name, value in point.items() if not isinstance(value, sp.Lambda)}
             for name, number in numbers.items():
                 if isinstance(name, Indexed):
                     self.entries.setdefault((name.base, len(name.indices)), {})[self.key(name)[1]] = number
@@ -168,6 +175,10 @@ class _Evaluator:
             case ForAll() if statement.bounds:
                 first, last = map(self.whole, statement.bounds)
                 return _all(self.each(self.truth, statement.body, statement.index, range(first, last + 1)))
+            case IsDifferentiable() if (function := function_at(statement.args[0].name, self.functions)) is not None:
+                return _TRUE if is_smooth(function) else _UNKNOWN
+            case ForAll() if statement in self.proved and not (self.moving or self.indices):
+                return _TRUE
             case ForAll() if not self.moving:
                 return self.everywhere(statement)
         raise Unknown
@@ -297,8 +308,8 @@ class _Evaluator:
                 return self.branch(term)
             case sp.Derivative() if all(count.is_Integer and 0 < count <= _MAX_ORDER for _, count in term.args[1:]):
                 return self.derivative(term, [name for name, count in term.args[1:] for _ in range(count)])
-            case AppliedUndef() if term.func in self.functions:
-                function, arguments = self.functions[term.func], self.all_values(term.args)
+            case AppliedUndef() if (function := function_at(term.name, self.functions)) is not None:
+                arguments = self.all_values(term.args)
                 if len(arguments) == len(function.variables):
                     with self.changed(values=dict(zip(function.variables, arguments, strict=True))):
                         return self.value(function.expr)

@@ -115,6 +115,9 @@ def substitution(theorem: Theorem, values: Mapping[Basic, Expr]) -> Theorem:
         conditions.append(terms.for_every(is_defined(new), variables))
         if isinstance(old, AppliedUndef):
             require(free(new) <= set(variables), "what replaces a function may depend only on its arguments")
+            said = (node for one in (theorem.claim, *theorem.given) for node in terms.walk(one))
+            is_free = "'" not in old.name and not any(_is_about_slope(node, old.name) for node in said)
+            require(is_free, "a function can't be replaced where its primes or its being differentiable come up")
             functions[old.func] = Lambda(variables, new)
         else:
             name = terms.name_of(old)
@@ -122,6 +125,12 @@ def substitution(theorem: Theorem, values: Mapping[Basic, Expr]) -> Theorem:
             names[name] = Lambda(variables, new) if variables else new
     claim, *given = (substitute(_with_functions(one, functions), names) for one in (theorem.claim, *theorem.given))
     return certify([*conditions, *given], claim, theorem)
+
+
+def _is_about_slope(node: Basic, name: str) -> bool:
+    if isinstance(node, terms.IsDifferentiable):
+        return terms.primes_of(node.args[0].name)[0] == name
+    return isinstance(node, AppliedUndef) and node.name.startswith(f"{name}'")
 
 
 def _with_functions(node: Basic, functions: Mapping[type, Lambda]) -> Basic:

@@ -28,7 +28,7 @@ def _times(left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:
         product = left * right
         if len(product) <= _MAX_TERMS:
             return product
-    raise OutOfReach("the claim grows too large when multiplied out")
+    raise OutOfReach("the claim grows too large when multiplied out; give its parts names")
 
 
 class Ratio:
@@ -44,7 +44,7 @@ class Ratio:
         self._top, self._bottom = top, bottom
         self._key = str(top) if bottom.is_one() else f"({top})/({bottom})"
         if len(self._key) > _MAX_LENGTH:
-            raise OutOfReach("the claim grows too large when multiplied out")
+            raise OutOfReach("the claim grows too large when multiplied out; give its parts names")
 
     @staticmethod
     @_kept
@@ -55,7 +55,7 @@ class Ratio:
     @_kept
     def unknown(number: int) -> "Ratio":
         if number >= MAX_UNKNOWNS:
-            raise OutOfReach("the claim has too many distinct terms")
+            raise OutOfReach("the claim has too many distinct terms; split it into steps")
         return Ratio(_RING.gen(MAX_UNKNOWNS - 1 - number))
 
     @property

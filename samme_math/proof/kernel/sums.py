@@ -122,6 +122,18 @@ def telescope(total: Expr, running: Expr) -> Theorem:
     return certify([*_runs(limits), is_defined(start), is_defined(end), each], build(sp.Eq, total, minus(end, start)))
 
 
+def reindex(total: Expr, place: Expr) -> Theorem:
+    """Shift or reverse the index i of a sum or a product: `place` is i + c or c - i, and is put for i in the term."""
+    _, limits = _opened(total, *_TOTALS)
+    index, first, last = limits
+    moving = [part for part in sp.Add.make_args(place) if index in free(part)]
+    require(moving in ([index], [minus(S.Zero, index)]), "the new place of an index i is i + c or c - i")
+    c = plus(*(part for part in sp.Add.make_args(place) if index not in free(part)))
+    ends = (minus(first, c), minus(last, c)) if moving == [index] else (minus(c, last), minus(c, first))
+    moved = build(type(total), body_at(total, place), Tuple(index, *ends))
+    return certify([*_runs(limits), IsInteger(c), is_defined(total)], build(sp.Eq, total, moved))
+
+
 def swap(outer: Expr) -> Theorem:
     """Change the order of two sums whose ranges don't depend on each other."""
     inner, rows = _opened(outer, sp.Sum)

@@ -12,7 +12,9 @@ from typing import Any, cast
 
 import sympy as sp
 from sympy import Basic, Expr, Indexed, IndexedBase, S, Symbol, Tuple
+from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
+from sympy.core.symbol import Str
 from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.logic.boolalg import Boolean
 
@@ -56,6 +58,16 @@ class IsInteger(Boolean):
 
     def __new__(cls, value: Basic) -> "IsInteger":
         return Basic.__new__(cls, sp.sympify(value, strict=True))
+
+
+class IsDifferentiable(Boolean):
+    """The unknown function of this name is differentiable everywhere.
+
+    Then f' is its derivative, and F'2 the derivative of F in its second argument. Else they are unknown functions too.
+    """
+
+    def __new__(cls, name: str | Str) -> "IsDifferentiable":
+        return Basic.__new__(cls, Str(name) if isinstance(name, str) else name)
 
 
 BINDERS = (sp.Sum, sp.Product, ForAll)
@@ -215,6 +227,23 @@ def free(node: Basic) -> frozenset[Basic]:
         index, *bounds = node.args[1]
         return (free(node.args[0]) - {index}).union(*map(free, bounds))
     return frozenset().union(*map(free, node.args if isinstance(node, Indexed) else parts(node)))
+
+
+@lru_cache(maxsize=1 << 14)
+def calls(node: Basic) -> tuple[Expr, ...]:
+    """Each use of an unknown function, inner ones first."""
+    inner = (one for part in parts(node) for one in calls(part))
+    return tuple(dict.fromkeys([*inner, *[node] * isinstance(node, AppliedUndef)]))
+
+
+def call(name: str, *arguments: Expr) -> Expr:
+    return build(sp.Function(name, real=True), *arguments)
+
+
+def primes_of(name: str) -> tuple[str, tuple[int, ...]]:
+    """A function's name without its primes, and the position of the argument that each prime is for."""
+    stem, *slots = name.split("'")
+    return stem, tuple(int(slot or 1) - 1 for slot in slots)
 
 
 def offset(slot: Expr, index: Symbol) -> Expr | None:

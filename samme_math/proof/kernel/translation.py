@@ -17,7 +17,7 @@ from .budget import OutOfReach
 from .formulas import FALSE, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, TRUE, Formula, both, either, negation
 from .knowledge import Atom, Knowledge, Shape
 from .rational_functions import MAX_DEGREE, ONE, ZERO, Ratio, product
-from .terms import BINDERS, ForAll, IsInteger, body_at, branches, build, free, parts, plus, size, walk
+from .terms import BINDERS, ForAll, IsDifferentiable, IsInteger, body_at, branches, build, free, parts, plus, size, walk
 
 _MAX_WRITTEN_OUT = 24
 _COST_OF_A_NODE = 120
@@ -294,6 +294,8 @@ def _truth(known: Knowledge, statement: Basic) -> tuple[Formula, Formula]:
         case IsInteger():
             exists, holds = defined(known, statement.args[0]), _is_whole(known, value(known, statement.args[0]))
             return both(exists, holds), both(exists, negation(holds))
+        case IsDifferentiable():
+            return known.flag(statement), negation(known.flag(statement))
         case ForAll():
             key, inside = shape(known, statement)
             holds = known.flag(key, inside)

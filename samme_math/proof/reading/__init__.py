@@ -5,7 +5,9 @@ name stands for, `conventions` adds what goes without saying, and `dependence` l
 name. `setting` joins them, and is the one way in. Nothing is ever evaluated, neither as code nor by SymPy.
 """
 
+from .conventions import counters, of_every_entry
 from .dependence import Dependence, Equation, seen_through
 from .formulas import RELATIONS, statement, term
+from .optima import Objective
 from .setting import Reading, Setting, as_list, read, take_in
 from .sympy_input import NotCovered

@@ -2,24 +2,42 @@
 
 import sympy as sp
 from sympy import Basic, Expr, S, Symbol, Tuple
+from sympy.core.function import AppliedUndef
 
-from ..kernel.terms import IsInteger, all_of, any_of, at_most, build, implies, is_defined, is_term, piecewise
+from ..display import to_text
+from ..kernel.terms import (
+    IsDifferentiable,
+    IsInteger,
+    all_of,
+    any_of,
+    at_most,
+    build,
+    for_every,
+    implies,
+    indicator,
+    is_defined,
+    is_term,
+    piecewise,
+)
 from .formulas import RELATIONS, SIGN_WORDS, Formulas, members, statement, term
-from .names import mentions
+from .markers import Definition, First, In, IsRandom, Keeps, Last, Listed, SetOf
+from .names import key, mentions
 from .tokens import Group, Item, Items, cut, is_group, is_name, is_operand, spelled, split
 
 REAL = ("real", "reals", "Reals", "R", "number", "numbers")
 _PLURALS = ("integers", "Integers", "reals", "Reals", "numbers")
 _WHOLE = ("integer", "integers", "Integers", "int", "whole")
-_PROPERTIES = {*_WHOLE, *REAL, *SIGN_WORDS} - {"R"}
+_PROPERTIES = {"random", "differentiable", *_WHOLE, *REAL, *SIGN_WORDS} - {"R"}
 
 
 class Conditions(Formulas):
     def logic(self, items: Items) -> Basic:
-        if "else" in items:
+        if "else" in items and ":=" not in items:
             return self._cases(items)
-        if "or" in items:
-            return any_of(*(statement(self.logic(part)) for part in split(items, "or")))
+        if ":=" in items or "subset" in items:
+            return self._definition(items)
+        if "or" in items or "|" in items:
+            return any_of(*(statement(self.logic(part)) for part in split(items, "or", "|")))
         if "and" in items and "between" not in items:
             return all_of(*(statement(self.logic(part)) for part in with_shared_predicates(split(items, "and"))))
         if items[:1] == ["not"]:
@@ -29,6 +47,25 @@ class Conditions(Formulas):
         if "in" in items or is_range(items):
             return self._membership(*cut(items, "in" if "in" in items else "="))
         return self._described(items)
+
+    def _definition(self, items: Items) -> Basic:
+        name, value = cut(items, ":=" if ":=" in items else "subset")
+        subject = self.term(name)
+        if ":=" not in items:  # I subset 1..n
+            index = Symbol("i", real=True)
+            total = build(sp.Sum, indicator(build(Listed, index, subject)), Tuple(index, *self._ends(value)))
+            return build(Definition, subject, build(SetOf, total))
+        if not isinstance(subject, Symbol | sp.Indexed | AppliedUndef):
+            raise ValueError("before := write a name, an indexed term, or a function of its parameters")
+        definition = build(Definition, subject, self._set(value) if _is_builder(value) else term(self.logic(value)))
+        return for_every(definition, [x for x in subject.args if isinstance(subject, AppliedUndef) and x.is_Symbol])
+
+    def _set(self, items: Items) -> Expr:
+        """I, I[j] or {i in 1..n : q[i] = j}"""
+        if not isinstance(items[0], Group):
+            return self.term(items)
+        where, condition = split(items[0].items, ":", "|", "if")[0], items[0].items
+        return build(SetOf, self._total(sp.Sum, S.One, [where], [condition[len(where) + 1 :]]))
 
     def _cases(self, items: Items) -> Basic:
         if "if" not in items[: items.index("else")]:
@@ -55,6 +92,8 @@ class Conditions(Formulas):
                 return all_of(IsInteger(value), at_most(first, value), *[at_most(value, last)] * (str(last) != "oo"))
             case [str(name)] if name in ("Z", "R") or is_property(name):
                 return self._described([*subject, "is", {"Z": "integer", "R": "real"}.get(name, name)])
+            case _ if is_set(where) or where[:1] in (["argmin"], ["argmax"]):
+                return build(In, self.term(subject), self._set(where))
             case [Group("{", inside)]:
                 return any_of(*(build(sp.Eq, self.term(subject), self.term(one)) for one in split(inside, ",")))
             case [Group("(" | "[" as opening, inside, closing)] if len(ends := split(inside, ",")) == 2:
@@ -113,6 +152,8 @@ class Conditions(Formulas):
 
     def limits(self, items: Items) -> Tuple:
         """i, (i, 1, n), i in 1..n, i in range(n) or i from 1 to n."""
+        if items[1:2] == ["in"] and is_set(items[2:]) and is_name(items[0]):
+            return Tuple(Symbol(items[0], real=True), *(build(end, self._set(items[2:])) for end in (First, Last)))
         index, *ends = [items[:1]] if is_range(items) else members(items)
         if len(index) != 1 or not is_name(index[0]) or len(ends) not in (0, 2):
             raise ValueError("write the range of an index as: for i in 1..n")
@@ -132,34 +173,59 @@ class Conditions(Formulas):
             raise ValueError("write a range as 1..n or range(1, n + 1); it goes in steps of 1. An interval is [0, 1]")
         return limits[0], limits[1]
 
-    def series(self, name: str, items: Items) -> Expr:
+    def series(self, name: str, items: Items, filtered: bool = True) -> Expr:
         """sum(w[i] for i in 1..n if i != k) and Sum(w[i], (i, 1, n))"""
         kind = sp.Sum if name.lower().startswith("sum") else sp.Product
         items = items[0].items if len(items) == 1 and isinstance(items[0], Group) else items
-        if "for" in items:
-            summand, clause = cut(items, "for")
-            clause, *filters = split(clause, "if")
-            body, ranges = term(self.logic(summand)), with_shared_predicates(split(clause, "for", ","))[::-1]
-            if filters:
-                kept = all_of(*(statement(self.logic(part)) for part in filters))
-                body = piecewise((body, kept), (S(int(kind is sp.Product)), S.true))
-        else:
+        if "for" not in items:
             summand, *ranges = split(items, ",")
             is_flat = len(ranges) == 3 and len(ranges[0]) == 1 and is_name(ranges[0][0])  # Sum(w[i], i, 1, n)
-            body, ranges = term(self.sentences(summand)), [[Group("(", cut(items, ",")[1])]] if is_flat else ranges
+            ranges = [[Group("(", cut(items, ",")[1])]] if is_flat else ranges
+            return self._total(kind, term(self.sentences(summand)), ranges, [])
+        summand, clause = cut(items, "for")
+        clause, *filters = split(clause, "if")
+        ranges = with_shared_predicates(split(clause, "for", ","))[::-1]
+        if not filtered and (filters or ranges[1:] or not is_range(ranges[0])):
+            raise ValueError("argmin and argmax run over one plain range: write argmax(p[k] for k in 1..K)")
+        return self._total(kind, term(self.logic(summand)), ranges, filters)
+
+    def _total(self, kind: type, body: Expr, ranges: list[Items], filters: list[Items]) -> Expr:
+        """The innermost range comes first."""
         all_limits = [self.limits(part) for part in ranges]
         if not all_limits or any(len(limits) == 1 for limits in all_limits):
-            raise ValueError(f"{name} needs a range: write {name.lower()}(w[i] for i in 1..n)")
+            raise ValueError(
+                f"a {kind.__name__.lower()} needs a range: write {kind.__name__.lower()}(w[i] for i in 1..n)"
+            )
         for at, limits in enumerate(all_limits):
             if any(mentions(Tuple(*limits[1:]), inner[0]) for inner in all_limits[:at]):
                 raise ValueError(
                     "a range uses an index that isn't there yet: write sum(sum(... for j in 1..i) for i ...)"
                 )
+            if kept := [*keeping(limits), *(statement(self.logic(part)) for part in filters if not at)]:
+                body = piecewise((body, all_of(*kept)), (S(int(kind is sp.Product)), S.true))
             body = build(kind, body, limits)
         return body
 
 
+def keeping(limits: Tuple) -> list[Basic]:
+    """The condition that picks a set's members from its range."""
+    return [build(Keeps, limits[0], limits[1].args[0])] if isinstance(limits[-1], Last) else []
+
+
+def _is_builder(items: Items) -> bool:
+    inside = items[0].items if len(items) == 1 and isinstance(items[0], Group) and items[0].opening == "{" else []
+    return inside[1:2] == ["in"] and any(item in (":", "|", "if") for item in inside)
+
+
+def is_set(items: Items) -> bool:
+    return is_variable(items) and items[0] not in ("Z", "R", "N") and not is_property(items[0]) or _is_builder(items)
+
+
 def _said(word: str, subject: Expr) -> Basic:
+    if word in ("random", "differentiable"):
+        if not isinstance(subject, Symbol | sp.Indexed if word == "random" else Symbol):
+            raise ValueError(f"only a name is called {word}: write X is {word}")
+        return build(IsRandom, subject) if word == "random" else IsDifferentiable(key(subject.name))
     return IsInteger(subject) if word in _WHOLE else build(RELATIONS[SIGN_WORDS[word]], subject, S.Zero)
 
 

@@ -1,18 +1,23 @@
 """What goes without saying in a claim, added to its hypotheses where the reader can see it."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 import sympy as sp
 from sympy import Basic, Indexed, S, Symbol
 
 from ..display import to_text
+from ..kernel import RuleError
+from ..kernel.calculus import derivative
 from ..kernel.terms import (
     BINDERS,
     ForAll,
+    IsDifferentiable,
     IsInteger,
     all_of,
     build,
+    calls,
     for_every,
     free,
     implies,
@@ -115,6 +120,17 @@ def tacit(statements: Sequence[Basic], hypotheses: Sequence[Basic]) -> tuple[Bas
         constants = (x for x in free(one) if isinstance(x, Symbol) and x.name in ("e", "pi"))
         found += [is_defined(x) for x in sorted(constants, key=str) if all(free(said) != {x} for said in hypotheses)]
     return tuple(dict.fromkeys(found))
+
+
+def differentiability(claims: Sequence[Basic], hypotheses: Sequence[Basic]) -> list[Basic]:
+    """An unknown function is as differentiable as the primes on it, and the claims' derivatives of it, need."""
+    names = [call.name for one in [*claims, *hypotheses] for call in calls(one)]
+    found = [IsDifferentiable(name[:at]) for name in names for at, letter in enumerate(name) if letter == "'"]
+    for node in (node for one in claims if calls(one) for node in walk(one) if isinstance(node, sp.Derivative)):
+        with suppress(RuleError):
+            conditions = derivative(node.args[0], node.args[1][0])[1]
+            found += [part for one in conditions for part in walk(one) if isinstance(part, IsDifferentiable)]
+    return list(dict.fromkeys(found))
 
 
 def of_every_entry(entry: Indexed, facts: Callable[[Indexed], list[Basic]]) -> list[Basic]:

@@ -64,7 +64,7 @@ class Dependence:
         return name_of(equation.subject) != self._name and equation.value != self.variable
 
     def _through(self, node: Basic) -> frozenset[Basic]:
-        names = free(node)
+        names = _names(node)
         while (more := names.union(*(self._sources.get(name, ()) for name in names))) != names:
             names = more
         return names
@@ -104,7 +104,7 @@ class Dependence:
             for tie in ties:
                 if not linked.isdisjoint(names := self._through(tie) - (whole - {self._name})):
                     linked |= names
-                    reached = linked - {self._name} if held is None else linked & free(held) - {self._name}
+                    reached = linked - {self._name} if held is None else linked & _names(held) - {self._name}
                     if reached or self._has_other_entries(tie, 1) and self._has_other_entries(held or tie, 0):
                         raise self._refusal(f"{to_text(tie)} ties {self.variable} to other variables")
 
@@ -129,6 +129,10 @@ class Dependence:
             f"it is ambiguous what moves with {self.variable}, since {cause}: solve for each name that moves, as in "
             f"q = 1 - p, or leave the equation out to hold the others fixed"
         )
+
+
+def _names(node: Basic) -> frozenset[Basic]:
+    return free(node).union(call.func for call in terms.calls(node))
 
 
 def _equations(fact: Basic) -> Iterator[Basic]:

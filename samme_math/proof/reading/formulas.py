@@ -1,6 +1,5 @@
 """Parse arithmetic, functions and comparisons into trees, node for node as they are written."""
 
-import difflib
 import re
 import unicodedata
 from abc import ABC, abstractmethod
@@ -13,8 +12,9 @@ import sympy as sp
 from sympy import Basic, Expr, S, Symbol, Tuple
 
 from ..display import to_text
-from ..kernel.terms import ForAll, IsInteger, all_of, build, indicator, is_term, piecewise
+from ..kernel.terms import ForAll, IsInteger, all_of, build, call, indicator, is_term, piecewise, primes_of
 from .limits import MAX_DEPTH, MAX_NODES, MAX_NUMBER_DIGITS, NUMBER_TOO_LONG, TOO_DEEP, TOO_LARGE
+from .markers import Expectation, Maximisers, Minimisers
 from .tokens import FRACTIONS, FUNCTION_WORDS, SERIES, Group, Item, Items, is_group, is_name, is_operand, spelled, split
 
 RELATIONS = {"=": sp.Eq, "!=": sp.Ne, "<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=": sp.Ge}
@@ -100,7 +100,9 @@ _OF_STATEMENTS: dict[str, _Form] = {
     "Implies": ([2], partial(build, sp.Implies)),
     "indicator": ([1], indicator),
 }
-_FUNCTIONS = [*_OF_TERMS, *_OF_STATEMENTS, *SERIES, "Piecewise", "diff", "Derivative", "ForAll"]
+_OPTIMA = {"argmin": Minimisers, "argmax": Maximisers}
+_PROBABILITIES, _MOMENTS = ("P", "Pr", "Prob"), ("E", "Var", "Cov")
+FUNCTIONS = [*_OF_TERMS, *_OF_STATEMENTS, *SERIES, "Piecewise", "diff", "Derivative", "ForAll", *_OPTIMA]
 _TRUTHS = {"True": S.true, "true": S.true, "False": S.false, "false": S.false}
 
 
@@ -108,12 +110,13 @@ class Formulas(ABC):
     """A bracket may hold a whole statement, and a sum has a range. `Statements` reads those."""
 
     _operands = 0
+    has_random = False  # else E[1] is an entry of an array
 
     @abstractmethod
     def sentences(self, items: Items) -> Basic: ...
 
     @abstractmethod
-    def series(self, name: str, items: Items) -> Expr: ...
+    def series(self, name: str, items: Items, filtered: bool = True) -> Expr: ...
 
     @abstractmethod
     def limits(self, items: Items) -> Tuple: ...
@@ -193,7 +196,12 @@ class Formulas(ABC):
         return node
 
     def _named(self, name: str, rest: _Rest) -> Basic:
-        if rest and isinstance(arguments := rest[0], Group) and arguments.opening == "(":
+        arguments = rest[0] if rest else None
+        is_about_chance = self.has_random and name in (*_PROBABILITIES, *_MOMENTS)
+        if is_about_chance and isinstance(arguments, Group) and (name in _MOMENTS or is_stated(arguments.items)):
+            rest.popleft()
+            return self._expectation(name, arguments.items)
+        if isinstance(arguments, Group) and arguments.opening == "(":
             rest.popleft()
             return self._call(name, arguments.items)
         if name in FUNCTION_WORDS or name.partition("_")[0] in SERIES and rest and is_operand(rest[0]):
@@ -203,8 +211,11 @@ class Formulas(ABC):
         while rest and isinstance(group := rest[0], Group) and group.opening == "[":
             indices += map(self.term, split(group.items, ","))
             rest.popleft()
-        if indices and name in _FUNCTIONS:
+        if indices and name in FUNCTIONS:
             raise ValueError(f"{name} needs round brackets: write {_example(name)}")
+        if indices and rest and isinstance(arguments := rest[0], Group) and arguments.opening == "(":  # h[t](x)
+            rest.popleft()
+            return call(name, *indices, *self._call(name, arguments.items).args)
         if any(index.is_Rational and not index.is_Integer for index in indices):
             raise ValueError(f"an index of {name} is not a whole number: write {name}[1] or {name}[i]")
         return sp.IndexedBase(name, real=True)[indices] if indices else _TRUTHS.get(name, Symbol(name, real=True))
@@ -225,7 +236,37 @@ class Formulas(ABC):
             return piecewise(*((term(value), statement(condition)) for value, condition in pairs))
         if name == "ForAll" and len(arguments) == 2:
             return ForAll(statement(self.sentences(arguments[0])), self.limits(arguments[1]))
-        raise ValueError(_unknown_function(name, items))
+        if name in _OPTIMA and "for" in items:
+            return build(_OPTIMA[name], self.series("sum", items, filtered=False))
+        if name in _OPTIMA and len(arguments) == 2 and isinstance(variable := self.formula(arguments[1]), Symbol):
+            return build(_OPTIMA[name], self.term(arguments[0]), variable)
+        if name in FUNCTIONS:
+            raise ValueError(f"{name} has the wrong arguments: write {_example(name)}")
+        if is_stated(items):
+            raise ValueError(
+                _stray_condition(spelled(*items)) + "; P(...) needs the hypothesis X is random" * (name == "P")
+            )
+        if (
+            not all(slot < len(arguments) for slot in primes_of(name)[1])
+            or arguments[1:]
+            and re.search("'(?!\\d)", name)
+        ):
+            raise ValueError(f"say which argument of {name} moves: F'2(m, x) is the derivative of F in its second one")
+        return call(
+            name if arguments[1:] else name.replace("'1", "'"), *(term(self.sentences(one)) for one in arguments)
+        )
+
+    def _expectation(self, name: str, items: Items) -> Expr:
+        subject, *conditions = split(items, "|", "given")
+        if conditions[1:] or conditions and not is_stated(conditions[0]):
+            raise ValueError("after | write one condition, as in E[X | Y = 1]")
+        condition = statement(self.sentences(conditions[0])) if conditions else S.true
+        if name in _PROBABILITIES:
+            return moment("P", [statement(self.sentences(subject))], condition)
+        terms = [term(self.sentences(one)) for one in split(subject, ",")]
+        if len(terms) != 1 + (name == "Cov"):
+            raise ValueError("write E[X], Var(X) or Cov(X, Y)")
+        return moment(name, terms, condition)
 
     def _derivative(self, function: Expr, arguments: list[Items]) -> Expr:
         variables: list[Expr] = []
@@ -254,6 +295,25 @@ class Formulas(ABC):
         if rest and rest[0] in ("*", "/"):
             raise ValueError("how far d/dx reaches is ambiguous: write d/dx (f*g) or (d/dx f)*g")
         return self._derivative(function, [variable, [match[1] or "1"]])
+
+
+def moment(name: str, subjects: Sequence[Basic], condition: Basic) -> Expr:
+    """E, P, Var or Cov, as an expectation."""
+    if name in ("E", "P"):
+        return build(Expectation, indicator(*subjects) if name == "P" else subjects[0], condition)
+    centred = [build(sp.Add, x, _negative(build(Expectation, x, condition))) for x in subjects]
+    return build(Expectation, build(sp.Mul, *centred) if name == "Cov" else _power(centred[0], S(2)), condition)
+
+
+def is_stated(items: Items) -> bool:
+    """Whether it is a statement, as far as its own words tell."""
+    words = (*RELATIONS, "in", "and", "or", "not", "is")
+    only = items[0] if len(items) == 1 else None
+    return (
+        is_stated(only.items)
+        if isinstance(only, Group) and only.opening == "("
+        else "else" not in items and any(item in words for item in items)
+    )
 
 
 def members(items: Items) -> list[Items]:
@@ -301,21 +361,10 @@ def _stray_condition(condition: str) -> str:
 def _example(name: str) -> str:
     if name.partition("_")[0] in SERIES:
         return f"{name.partition('_')[0].lower()}(w[i] for i in 1..n)"
-    special = {"ForAll": "w[i] > 0 for i in 1..n", "Piecewise": "Piecewise((a, x > 0), (b, True))"}
+    special = {
+        **{word: f"{word}(f, a) or {word}(p[k] for k in 1..K)" for word in _OPTIMA},
+        "ForAll": "w[i] > 0 for i in 1..n",
+        "Piecewise": "Piecewise((a, x > 0), (b, True))",
+    }
     counts, _ = (_OF_TERMS | _OF_STATEMENTS).get(name, ([2], None))
     return special.get(name, f"{name}(x)" if counts[0] == 1 else f"{name}(x, y)")
-
-
-def _unknown_function(name: str, items: Items) -> str:
-    if name in _FUNCTIONS:
-        return f"{name} has the wrong arguments: write {_example(name)}"
-    if name == "d":
-        return "write d*(...) for a product, or diff(..., x)"
-    if near := difflib.get_close_matches(name.lower(), _FUNCTIONS, n=1, cutoff=0.88):
-        return f"{name} is not a known function: write {near[0]}"
-    if any(item in tuple(RELATIONS) for item in items):
-        return _stray_condition(spelled(*items))
-    is_function = "," in items or name in ("sin", "cos", "tan", "floor", "ceil", "ceiling", "factorial", "erf")
-    product = "" if is_function else f"write {name}*({spelled(*items)}) for a product; "
-    functions = "exp, log, sqrt, tanh, atanh, sinh, cosh, abs, sign, min, max, sum, product and diff"
-    return f"{name} is not a known function: {product}the functions are {functions}"

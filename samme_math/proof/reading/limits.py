@@ -41,7 +41,13 @@ def _digits_and_degree(node: Basic) -> tuple[float, float]:
     if node.is_Rational and math.log10(max(abs(node.p), node.q)) > MAX_NUMBER_DIGITS:
         raise ValueError(NUMBER_TOO_LONG)
     if not node._args:
-        return (math.log10(max(abs(node.p), node.q)), 0) if node.is_Rational else (1, 0) if node.is_number else (0, 1)
+        return (
+            (math.log10(max(abs(node.p), node.q)), 0)
+            if node.is_Rational
+            else (1, 0)
+            if getattr(node, "is_number", False)
+            else (0, 1)
+        )
     lengths, degrees = zip(*map(_digits_and_degree, parts(node)), strict=True)
     digits, degree = (sum(lengths), sum(degrees)) if node.is_Mul else (max(lengths), max(degrees))
     if (node.is_Pow or isinstance(node, exp | sinh | cosh)) and not degrees[-1]:

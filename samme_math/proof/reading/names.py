@@ -6,9 +6,11 @@ from functools import lru_cache
 
 import sympy as sp
 from sympy import Basic, Indexed, IndexedBase, S, Symbol
+from sympy.core.function import AppliedUndef
 
-from ..display import GREEK
-from ..kernel.terms import BINDERS, IsInteger, build, free, parts, rebuilt, walk
+from ..display import GREEK, to_text
+from ..kernel.terms import BINDERS, IsInteger, build, call, free, parts, rebuilt, walk
+from .markers import IsRandom, Last, Minimisers
 
 _WORDS = {*GREEK.values(), "err", "eps", "lr", "tp", "fp", "tn", "fn"}
 _LABELS = {
@@ -46,15 +48,15 @@ def _subscripts(name: str) -> set[str]:
 
 
 def is_subscript(index: Symbol, node: Basic) -> bool:
-    return isinstance(node, Symbol) and key(index.name) in _subscripts(node.name)
+    return isinstance(node, Symbol | AppliedUndef) and key(index.name) in _subscripts(node.name)
 
 
 def mentions(node: Basic, index: Symbol) -> bool:
     """Whether the index is free in a tree whose subscripts have yet to be read."""
     if isinstance(node, BINDERS) and node.args[1][0].name == index.name:
         return any(mentions(end, index) for end in node.args[1][1:])
-    if isinstance(node, Symbol):
-        return node.name == index.name or is_subscript(index, node)
+    if isinstance(node, Symbol) and node.name == index.name or is_subscript(index, node):
+        return True
     return any(mentions(part, index) for part in parts(node))
 
 
@@ -85,6 +87,7 @@ class Names:
         premises = [node.args[0] for node in nodes if isinstance(node, sp.Implies)]
         self._declared = {name for tree in [*hypotheses, *premises] for name in _declared_in(tree)}
         self._declared |= {_name(node.args[1][0]) for node in nodes if isinstance(node, sp.Derivative)}
+        self._declared |= {_name(node.args[-1]) for node in nodes if isinstance(node, IsRandom | Minimisers | Last)}
         self._declared |= self._scalars | self._arrays | set(map(key, indices))
 
     def resolved(self, node: Basic, bound: tuple[Symbol, ...] = (), parent: Basic = S.true) -> Basic:
@@ -97,10 +100,26 @@ class Names:
             inner = [index for index in bound if key(index.name) == key(node.name)]
             return inner[-1] if inner else self._value(key(node.name), bound, parent)
         args = [self.resolved(part, bound, node) for part in parts(node)]
+        if isinstance(node, AppliedUndef):
+            return self._call(node, args, bound)
         if isinstance(node, Indexed):
             return self._array(key(node.base.name))[args]
         is_exponential = node.is_Pow and args[0] is S.Exp1 and args[1] is not S.NegativeOne
         return build(sp.exp, args[1]) if is_exponential else rebuilt(node, args) if args else node
+
+    def _call(self, node: Basic, args: list[Basic], bound: tuple[Symbol, ...]) -> Basic:
+        """h_t(x) is h(t, x) if t is an index."""
+        name, mark, primes = node.name.partition("'")
+        name, indices = self._entry(key(name)) or (key(name), [])
+        if name in self._variables or name == "d":
+            shown = to_text(node.args[0])
+            raise ValueError(f"{name} is a variable, so it is no function: write {name}*({shown}) for a product")
+        if indices and mark:
+            raise ValueError(f"write the derivative of {name} with diff")
+        return call(name + mark + primes, *self._indices(indices, bound), *args)
+
+    def _indices(self, names: list[str], bound: tuple[Symbol, ...]) -> list[Basic]:
+        return [S(int(x)) if x.isdigit() else self.resolved(Symbol(x), bound) for x in names]
 
     def _array(self, name: str) -> IndexedBase:
         if name in self._scalars and name not in self._known_arrays:
@@ -114,7 +133,7 @@ class Names:
             return S.Exp1 if name == "e" else S.Pi
         if name not in self._scalars:
             if entry := self._entry(name):
-                indices = [S(int(x)) if x.isdigit() else self.resolved(Symbol(x), bound) for x in entry[1]]
+                indices = self._indices(entry[1], bound)
                 if entry[0] in self._tables and len(indices) == 1:
                     raise ValueError(f"{name} is ambiguous: write its indices in brackets, as in {entry[0]}[1, 2]")
                 return self._array(entry[0])[indices]

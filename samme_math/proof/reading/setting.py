@@ -1,5 +1,6 @@
 """The one way in. `check`, a derivation, a proof and an exercise all read their hypotheses and lines here."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -7,12 +8,15 @@ from typing import Any
 
 from sympy import Basic, S, Symbol
 
-from ..kernel.terms import all_of, conjuncts, free
-from .conventions import quantified, tacit
+from ..kernel.terms import all_of, conjuncts, free, name_of
+from .conventions import differentiability, quantified, tacit
 from .dependence import seen_through
 from .formulas import statement
 from .limits import TOO_DEEP, enforce_limits
+from .markers import IsRandom
 from .names import Names, refuse_lookalikes
+from .notation import Notation
+from .probability import REMARK
 from .statements import Statements
 from .sympy_input import NotCovered, as_tree, made_plain
 from .tokens import tokenize
@@ -29,6 +33,7 @@ class Input:
     assumed: Trees
     originals: Mapping[Basic, Basic]
     has_lost_a_hypothesis: bool
+    notation: Notation
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,10 @@ class Setting:
     hypotheses: Trees
     source: Input
 
+    @property
+    def remark(self) -> tuple[str | Basic, ...]:
+        return REMARK if self.source.notation.random else ()
+
     def read(
         self, line: Any, beside: Trees = (), fixed: Sequence[Symbol] = (), earlier: Sequence[Basic] = ()
     ) -> Reading:
@@ -60,7 +69,7 @@ class Setting:
         stated = quantified(source.lines, source.given, source.assumed)
         restated = quantified([*source.lines, *earlier, *own.lines], source.given, source.assumed, fixed)
         tree = seen_through(own.lines[0], [*self.hypotheses, *beside])
-        needs = [*own.assumed, *tacit([tree], [*restated, *own.assumed, *beside])]
+        needs = [*own.assumed, *tacit([tree], [*restated, *own.assumed, *beside]), *differentiability([tree], [])]
         needs = [one for one in dict.fromkeys(needs) if one not in self.hypotheses and one not in beside]
         rival = None if restated == stated else _explicit([*source.lines, *earlier, tree], restated)
         return Reading(tree, tuple(needs), rival, own.originals)
@@ -74,7 +83,7 @@ class Setting:
 
     def _take_in(self, lines: list[Any], given: list[Any], beside: Trees, fixed: Sequence[Symbol]) -> Input:
         standing = (*self.lines, *self.source.given, *self.source.assumed, *beside)
-        found = take_in(lines, given, standing, fixed)
+        found = take_in(lines, given, standing, fixed, self.source.notation, (*self.hypotheses, *beside))
         _refuse_if_lost(self.source, found)
         return found
 
@@ -96,7 +105,7 @@ def read(lines: Sequence[Any], given: Any = ()) -> Setting:
 
 
 def _explicit(lines: Sequence[Basic], stated: Trees) -> Trees:
-    understood = tuple(dict.fromkeys([*stated, *tacit([*lines, *stated], stated)]))
+    understood = tuple(dict.fromkeys([*stated, *tacit([*lines, *stated], stated), *differentiability(lines, stated)]))
     return tuple(seen_through(one, understood, is_hypothesis=True) for one in understood)
 
 
@@ -107,15 +116,31 @@ def as_list(given: Any) -> list[Any]:
 
 
 def take_in(
-    lines: Sequence[Any], given: Sequence[Any] = (), beside: Sequence[Basic] = (), indices: Sequence[Any] = ()
+    lines: Sequence[Any],
+    given: Sequence[Any] = (),
+    beside: Sequence[Basic] = (),
+    indices: Sequence[Any] = (),
+    notation: Notation | None = None,
+    holding: Sequence[Basic] = (),
 ) -> Input:
-    """Parse texts and SymPy's trees, so that a name means one thing in them and in those `beside`. Add nothing."""
+    """Parse texts and SymPy's trees, so that a name means one thing in them and in those `beside`.
+
+    They are written out in the `notation`, or else in the one that `given` sets up, where `holding` holds too.
+    """
     inputs, indices = [*lines, *given], [str(index).strip() for index in indices]
     plain = {at: made_plain(as_tree(item)) for at, item in enumerate(inputs) if not isinstance(item, str)}
-    settled, parsed, doubtful = [*beside, *(one.tree for one in plain.values())], {}, []
+    assumed = tuple(dict.fromkeys(fact for one in plain.values() for fact in one.assumed))
+    declared = [fact for fact in assumed if isinstance(fact, IsRandom)]
+    has_random = any(re.search(r"\brandom\b", item) for item in given if isinstance(item, str))
+    has_random |= bool(declared or notation and notation.random)
+    settled, parsed, doubtful = (
+        [*beside, *(notation.trees if notation else ()), *(one.tree for one in plain.values())],
+        {},
+        [],
+    )
     for at in (at for at in range(len(inputs)) if at not in plain):
         with _quoting(inputs[at]):
-            parser = Statements(is_hypothesis=at >= len(lines))
+            parser = Statements(at >= len(lines), has_random)
             parsed[at] = parser.sentences(tokenize(inputs[at], parser.is_hypothesis))
             enforce_limits(parsed[at])
             doubtful += parser.doubtful
@@ -130,10 +155,18 @@ def take_in(
     refuse_lookalikes([*beside, *trees], indices)
     for x in (x for x in doubtful if any(x in free(tree) for tree in [*beside, *trees])):
         raise ValueError(f"it is ambiguous whether {x} means every {x}: write ... for all i, j, or for all i if ...")
-    assumed = tuple(dict.fromkeys(fact for at in range(len(inputs)) for fact in plain[at].assumed))
+    written = conjuncts(map(statement, trees[len(lines) :]))
+    if notation is None:
+        notation, left = Notation.of(trees[: len(lines)], [*declared, *written])
+        written = tuple(left)
+    elif any(name_of(fact.args[0]) not in dict(notation.random) for fact in declared):
+        raise ValueError("a random variable is new here: say that it is random among the first hypotheses")
+    assumed = tuple(fact for fact in assumed if fact not in declared)
+    if any(fact.has(*(one.args[0] for one in declared)) for fact in assumed):
+        raise ValueError("say what is known of a random variable in a hypothesis, and not by its Symbol")
     is_lost = any(item is S.true for item in given)
     return Input(
-        tuple(trees[: len(lines)]), conjuncts(map(statement, trees[len(lines) :])), assumed, originals, is_lost
+        *notation.written_out(trees[: len(lines)], written, [*holding, *assumed]), assumed, originals, is_lost, notation
     )
 
 

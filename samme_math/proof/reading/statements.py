@@ -7,7 +7,7 @@ import sympy as sp
 from sympy import Basic, Symbol, Tuple
 
 from ..kernel.terms import IsInteger, all_of, build, conjuncts, for_every, implies, is_defined, substitute, walk
-from .conditions import REAL, Conditions, is_property, is_range, is_variable, with_shared_predicates
+from .conditions import REAL, Conditions, is_property, is_range, is_set, is_variable, keeping, with_shared_predicates
 from .conventions import counters
 from .formulas import RELATIONS, statement
 from .names import is_subscript, mentions
@@ -45,8 +45,8 @@ class _Clause:
 
 
 class Statements(Conditions):
-    def __init__(self, is_hypothesis: bool) -> None:
-        self.is_hypothesis = is_hypothesis
+    def __init__(self, is_hypothesis: bool, has_random: bool) -> None:
+        self.is_hypothesis, self.has_random = is_hypothesis, has_random
         self.doubtful: list[Symbol] = []  # a quantifier runs over these only if they have no other use
         self._unbracketed: list[Basic] = []
 
@@ -156,7 +156,7 @@ class Statements(Conditions):
         start, is_about_indices = 0, True
         for piece in split(items, ",", "and", "for"):
             part, bound = piece[1:] if piece[:1] == ["every"] else piece, {_subject(part) for part in parts}
-            is_index = is_range(part) or _subject(part) in indices and (is_universal or len(part) == 1)
+            is_index = _runs(part) or _subject(part) in indices and (is_universal or len(part) == 1)
             is_filter = not bound.isdisjoint(_names(part)) and bound.isdisjoint(_indices(part))
             is_about_indices &= bool(parts) or is_index
             if is_about_indices and part and not (is_index or len(items) == start + 1):
@@ -166,24 +166,25 @@ class Statements(Conditions):
                 filters.append(part)
             elif part or not parts:
                 parts.append(part)
-                if is_index and is_filter and not is_range(part) and _subject(part) not in bound:
+                if is_index and is_filter and not _runs(part) and _subject(part) not in bound:
                     self.doubtful.append(Symbol(_subject(part), real=True))
             start += len(piece) + 1
         for part in with_shared_predicates(parts):
             x = Symbol(_subject(part) or "", real=True)
             is_new = x.name and all(x != limits[0] for limits in clause.limits)
             is_real = any(item in REAL for item in part if item != x.name)
-            if is_new and (is_range(part) or is_universal or len(part) == 1 or is_real and len(part) <= 3):
-                clause.limits.append(self.limits(part if is_range(part) else [x.name]))
+            if is_new and (_runs(part) or is_universal or len(part) == 1 or is_real and len(part) <= 3):
+                clause.limits.append(self.limits(part if _runs(part) else [x.name]))
+                clause.conditions += keeping(clause.limits[-1])
                 clause.reals += [x] * is_real
                 clause.indices += [x] * ("from" in part)
-            if len(part) != 1 and not (is_new and is_range(part)):
+            if len(part) != 1 and not (is_new and _runs(part)):
                 clause.conditions.append(statement(self.logic(part)))
         clause.conditions += [statement(self._sentence(part)) for part in filters]
         return clause
 
     def logic(self, items: Items) -> Basic:
-        if items[:1] != ["every"] or any(word in items for word in ("and", "or", "else")):
+        if items[:1] != ["every"] or any(word in items for word in ("and", "or", "|", "else")):
             return super().logic(items)
         items = items[1].items if len(items) == 2 and isinstance(items[1], Group) else items[1:]
         if "for" in items:
@@ -194,6 +195,10 @@ class Statements(Conditions):
             raise ValueError("'every' goes with an indexed term: every w[i] > 0")
         self.doubtful += [x for x in indices if indices[1:] and x.name not in ("i", "j", "k")]
         return self._quantified(_Clause([Tuple(x) for x in indices]), self.sentences(items))
+
+
+def _runs(part: Items) -> bool:
+    return is_range(part) or part[1:2] == ["in"] and is_set(part[2:])
 
 
 def _names(items: Items) -> Iterator[str]:

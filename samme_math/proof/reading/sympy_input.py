@@ -10,18 +10,21 @@ import sympy as sp
 from sympy import Basic, Expr, Indexed, IndexedBase, S, Symbol
 from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
+from sympy.core.symbol import Str
 from sympy.functions.elementary.piecewise import ExprCondPair
 
 from ..display.shorthand import Shorthand
 from ..kernel.terms import (
     BINDERS,
     ForAll,
+    IsDifferentiable,
     IsInteger,
     all_of,
     any_of,
     at_most,
     below,
     build,
+    call,
     free,
     implies,
     indicator,
@@ -32,12 +35,14 @@ from ..kernel.terms import (
     walk,
 )
 from .conventions import counters, of_every_entry
-from .formulas import RELATIONS, SIGN_WORDS, statement, term
+from .formulas import RELATIONS, SIGN_WORDS, moment, statement, term
 from .limits import enforce_limits
+from .markers import MARKERS, IsRandom, Maximisers, Minimisers
 
 MAX_DENOMINATOR = 10_000  # of the fraction that a float may stand for
 
-_FUNCTIONS = (sp.exp, sp.log, sp.sinh, sp.cosh, sp.tanh, sp.atanh, sp.Abs, sp.sign, sp.Min, sp.Max, AppliedUndef)
+_FUNCTIONS = (sp.exp, sp.log, sp.sinh, sp.cosh, sp.tanh, sp.atanh, sp.Abs, sp.sign, sp.Min, sp.Max)
+_MOMENTS = {"Expectation": "E", "Probability": "P", "Variance": "Var", "Covariance": "Cov"}
 _CONNECTIVES = (sp.And, sp.Or, sp.Not, sp.Implies, sp.Equivalent)
 
 
@@ -87,6 +92,13 @@ def made_plain(tree: Basic) -> Plain:
             if node.lower is not None and node.upper is not None and _name(node.label) not in bound:
                 assumed.extend([at_most(plain(node.lower, bound), index), at_most(index, plain(node.upper, bound))])
             return index
+        if _is_random(node):
+            if type(node.pspace).__name__ != "PSpace":
+                raise NotCovered(f"the checker does not cover the distribution of {node}: use RandomSymbol")
+            assumed.append(build(IsRandom, symbol := plain(node.symbol, bound)))
+            return symbol
+        if isinstance(node, AppliedUndef):
+            originals[sp.Function(node.name, real=True)] = node.func
         if isinstance(node, Symbol):
             if _name(node) in bound:
                 return bound[_name(node)]
@@ -127,6 +139,12 @@ def made_plain(tree: Basic) -> Plain:
 def _in_plainer_words(node: Basic) -> Basic | None:
     """SymPy's other ways to say what the checker's language can."""
     match node:
+        case AppliedUndef() if node.name in ("argmin", "argmax") and len(node.args) == 2:
+            inside = [build(sp.Sum, *node.args)] if isinstance(node.args[1], sp.Tuple) else node.args
+            return build(Minimisers if node.name == "argmin" else Maximisers, *inside)
+        case Expr() if type(node).__name__ in _MOMENTS and not isinstance(node, MARKERS):
+            count = 2 if type(node).__name__ == "Covariance" else 1
+            return moment(_MOMENTS[type(node).__name__], node.args[:count], all_of(*node.args[count:]))
         case sp.Heaviside():
             step, at_zero = node.args
             return piecewise((S.Zero, below(step, S.Zero)), (S.One, below(S.Zero, step)), (at_zero, S.true))
@@ -165,13 +183,23 @@ def _plain_node(node: Basic, args: list[Basic]) -> Basic:
             return build(sp.Piecewise, *args)
         case AppliedUndef() if any(getattr(node, f"is_{name}") for name in [*SIGN_WORDS, "integer"]):
             raise NotCovered(f"say what is known of {node.func} in a hypothesis, with ForAll")
+        case AppliedUndef():
+            return call(node.name, *map(term, args))
+        case IsDifferentiable() | Str():
+            return node
         case S.NaN | S.ComplexInfinity | S.ImaginaryUnit:
             raise ValueError(f"SymPy has already worked part of this out to {node}, which is not real; give it as text")
+    if isinstance(node, MARKERS):
+        return build(type(node), *args)
     if isinstance(node, _CONNECTIVES):
         return build(type(node), *map(statement, args))
     if isinstance(node, (sp.Add, sp.Mul, sp.Pow, Relational, IsInteger, *_FUNCTIONS)):
         return build(type(node), *map(term, args))
     raise NotCovered(f"the checker does not cover {type(node).__name__}")
+
+
+def _is_random(node: Basic) -> bool:
+    return type(node).__name__ == "RandomSymbol"  # sympy.stats is slow to import
 
 
 def _name(symbol: Symbol) -> str:
@@ -201,6 +229,10 @@ def _assumptions(source: Expr, subject: Expr) -> list[Basic]:
 
 
 def _whole(index: Basic) -> Basic:
-    if not all(isinstance(node, Symbol | Indexed | sp.Integer | sp.Add | sp.Mul) for node in walk(index)):
-        raise NotCovered(f"the index {index} must be built from integers by adding and multiplying")
+    if not all(
+        isinstance(node, Symbol | Indexed | AppliedUndef | sp.Integer | sp.Add | sp.Mul) for node in walk(index)
+    ):
+        raise NotCovered(
+            f"the index {index} must be built from integers by adding and multiplying; E[...] needs X is random"
+        )
     return index

@@ -18,7 +18,23 @@ class Group:
 Item = str | Group
 Items = list[Item]
 
-KEYWORDS = {"and", "or", "not", "if", "then", "else", "for", "in", "from", "to", "is", "every", "given", "where"}
+KEYWORDS = {
+    "and",
+    "or",
+    "not",
+    "if",
+    "then",
+    "else",
+    "for",
+    "in",
+    "from",
+    "to",
+    "subset",
+    "is",
+    "every",
+    "given",
+    "where",
+}
 SERIES = ("sum", "Sum", "summation", "product", "Product", "prod")
 FUNCTION_WORDS = {"exp", "log", "ln", "log2", "log10", "sqrt", "tanh", "atanh", "sinh", "cosh", "abs", "sum", "product"}
 _SPELLINGS = {
@@ -38,6 +54,8 @@ _SPELLINGS = {
     "if": "If",
     "for": "For",
     "in": "∈",
+    ":=": "≔",
+    "subset": "⊆ ⊂",
     "is": "are",
     "every": "all each Every All Each",
     "given": "when whenever provided assuming",
@@ -58,6 +76,9 @@ _PHRASES = [
         (r"\bonly if\b", " -> "),
         (r"∀|\bforall\b|\b[Ff]or any\b", " for all "),
         (r" \|\| ", " or "),
+        (r"\b(?:is )?(?:a )?subset of\b", " subset "),
+        (r"\b(?:a )?random variables?\b", "random"),
+        (r"\barg (?=min|max)", "arg"),
         (r"∉", " not in "),
         (r"ℤ", " Integers "),
         (r"ℝ", " Reals "),
@@ -77,12 +98,13 @@ FRACTIONS = "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"
 _GREEK = "".join(GREEK)
 _LETTER = rf"[^\W\d_{_RAISED}{_LOWERED}{FRACTIONS}{_GREEK}ˆℕ]"
 _NUMBER = r"(?:[0-9]+(?:_[0-9]{3})*(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?"
-_SIGNS = sorted([*(s for s in _SPELLING if not s.isalpha()), "<=", ">=", "!=", "->", "<=>", ".."], key=len)[::-1]
+_SIGNS = sorted([*(s for s in _SPELLING if not s.isalpha()), "<=", ">=", "!=", "->", "<=>", "..", ":="], key=len)[::-1]
 _TOKEN = re.compile(
     rf"(?P<raised>[{_RAISED}]+)"
-    rf"|(?P<name>(?:[{_GREEK}][0-9]*|{_LETTER}(?:{_LETTER}|[0-9])*)(?:_(?:{_LETTER}|[0-9{_GREEK}])+)*[{_LOWERED}]*)"
+    rf"|(?P<name>(?:[{_GREEK}][0-9]*|{_LETTER}(?:{_LETTER}|[0-9])*)(?:_(?:{_LETTER}|[0-9{_GREEK}])+)*[{_LOWERED}]*"
+    r"(?:(?:['′″][1-9]?)+(?=\(| is diff))?)"
     rf"|(?P<number>{_NUMBER})"
-    r"|(?P<refused>=<|>>|<<|//|:=)"
+    r"|(?P<refused>=<|>>|<<|//)"
     rf"|(?P<sign>{'|'.join(map(re.escape, _SIGNS))}|\.diff\b|[-+*/^=<>()\[\]{{}}|,;:√{FRACTIONS}])"
     r"|(?P<other>\S)"
 )
@@ -91,7 +113,7 @@ _LATEX = "\\$"
 _ADVICE = {
     _LATEX: "write plain text, not LaTeX: (a + b)/2 for \\frac{a+b}{2}, <= for \\le, log(x) for \\log x",
     "_": "write an index in square brackets, w[i + 1], and a sum as sum(w[i] for i in 1..n)",
-    "'′″": "write a derivative as diff(x^2, x), and a second variable as x2",
+    "'′″": "write a derivative as f'(x) or diff(x^2, x), and a second variable as x2",
     "!": "write n! as product(i for i in 1..n), and a negation as not (...)",
     "%": "write 5% as 0.05; remainders are not supported",
     "≈≃∼": "the checker is exact: write abs(a - b) < 0.001",
@@ -104,6 +126,7 @@ _EATEN = re.compile(
     r"[\a\b\f\v]|\r(?=[a-z])|\t(?=(?:heta|au|imes|anh?|ext[a-z]*|ilde|frac|op?)(?![a-z]))"
     r"|(?<![\w)\]}|.;\r])\n(?=(?:u|eq?|eg|ot|otin|abla)(?![a-z]))"
 )
+_PRIMES = str.maketrans({"′": "'", "″": "''"})
 _CLOSING = {"(": ")", "[": "]", "{": "}", "|": "|"}
 
 
@@ -179,7 +202,8 @@ def _tokens(text: str) -> list[str]:
         if kind == "raised":
             tokens += ["^", "{", *_tokens(unicodedata.normalize("NFKC", token)), "}"]
         elif kind == "name":
-            tokens.append(token if match[0] in _SPELLING else _plain_name(token))
+            stem, primes = re.split("(?=['′″]|$)", token, maxsplit=1)
+            tokens.append(token if match[0] in _SPELLING else _plain_name(stem) + primes.translate(_PRIMES))
         elif kind in ("number", "sign"):
             tokens.append(token.replace("−", "-"))
         else:
@@ -220,7 +244,7 @@ def _grouped(tokens: list[str]) -> list[Item]:
             if group.opening == "|":
                 stack.pop()
             else:
-                group.items.append("or")
+                group.items.append("|")
         elif token in _CLOSING:
             stack.append(Group(token, closing=_CLOSING[token]))
             group.items.append(stack[-1])

@@ -13,8 +13,8 @@ _NAME = "count"
 
 
 def by_induction(prover: Prover, scope: Scope, goal: Basic, depth: int) -> Theorem | None:
-    if any(name.name == _NAME for name in scope.names):
-        return None  # one induction inside another rarely pays
+    if scope.sums_are_constants or any(name.name == _NAME for name in scope.names):
+        return None  # one induction inside another, or inside a sum, rarely pays
     counts = [node.args[1][2] for node in walk(goal) if isinstance(node, sp.Sum | sp.Product)]
     counts += [node.exp for node in walk(goal) if isinstance(node, sp.Pow)]
     counts += [

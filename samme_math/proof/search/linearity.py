@@ -1,6 +1,6 @@
 """Take sums and products apart into plain sums, so that equal ones meet as one atom."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import permutations
@@ -11,6 +11,7 @@ from sympy import Basic, Expr, S, Symbol
 from ..kernel import ONE, Context, OutOfReach, Ratio, RuleError, Theorem, logic, sums
 from ..kernel.terms import ForAll, at_most, body_at, build, free, is_defined, minus, over, plus, substitute, times, walk
 from .expressions import as_term, outermost, split
+from .indicators import in_cases
 from .prover import Prover
 from .scope import Scope
 
@@ -48,16 +49,24 @@ def opened(scope: Scope, total: Expr) -> tuple[Scope, sp.Tuple, Expr]:
     """The scope inside a sum, the sum's range with a fresh index, and its term there."""
     index = scope.fresh(total.args[1][0].name, total)
     term = body_at(total, index)
-    inside = replace(scope, inside_a_sum=True).within(total, index).instantiated(term)
+    inside = replace(scope, sums_are_constants=True).within(total, index).instantiated(term)
     return inside, sp.Tuple(index, *total.args[1][1:]), term
 
 
-def summed(prover: Prover, scope: Scope, inside: Scope, rule: Theorem, depth: int = 0) -> Theorem | None:
+def summed(
+    prover: Prover,
+    scope: Scope,
+    inside: Scope,
+    rule: Theorem,
+    depth: int = 0,
+    prove: Callable[[Basic], Theorem | None] | None = None,
+) -> Theorem | None:
     """Apply a rule about every term, proving that part in a scope that is already open."""
     proofs = []
     for each in (one for one in rule.given if isinstance(one, ForAll)):
-        if (proof := prover.prove(inside, each.body, depth)) is None:
+        if (proof := prove(each.body) if prove else prover.prove(inside, each.body, depth)) is None:
             return None
+        proof = proof if proof.claim == each.body else logic.cut(logic.absurdity(each.body), proof)
         proofs.append(logic.generalization(proof, each.index, each))
     return prover.apply(scope, logic.cut(rule, *proofs), 0)
 
@@ -101,6 +110,10 @@ def _as_plain_sums(prover: Prover, scope: Scope, total: Expr) -> Scope:
             solved = scope.using(lemma).at_once(build(sp.Eq, total, plus(lemma.claim.rhs, *left_out)))
             return _with_plain(scope, solved or lemma, sp.Sum)
     inside = taken_apart(prover, inside, term, goal_only=True)
+    if (cases := in_cases(inside, term, index)).branches:
+        rule = sums.termwise(build(sp.Eq, term, linear_form(inside, cases.value, index)), limits)
+        if lemma := summed(prover, scope, inside, rule, prove=lambda goal: cases.proof(prover, inside, goal)):
+            return _with_plain(scope, lemma, sp.Sum)
     linear = linear_form(inside, term, index)
     if scope.known.shape(total) in (inside.known.shape(one) for one in outermost(linear, sp.Sum)):
         return scope  # a hypothesis gives the term by way of this very sum

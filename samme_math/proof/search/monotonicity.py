@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from itertools import permutations
 from typing import Any
 
 import sympy as sp
 from sympy import Basic, Expr, S
+from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 
 from ..kernel import POSITIVE, ZERO, Context, OutOfReach, Ratio, RuleError, Theorem, calculus, logic
-from ..kernel.terms import below, branches, build, free, minus, plus, substitute
-from .expressions import as_term, atom_term, is_transcendental, replaced, split
+from ..kernel.terms import below, branches, build, free, minus, over, plus, substitute
+from .expressions import as_term, atom_term, is_transcendental, outermost, replaced, split
 from .prover import Prover
 from .scope import Scope
 
@@ -21,6 +24,7 @@ _MAX_PLANS = 4
 def by_slope(prover: Prover, scope: Scope, goal: Basic, depth: int) -> Theorem | None:
     if not isinstance(goal, sp.Lt | sp.Le | sp.Gt | sp.Ge | sp.Ne):
         return None
+    scope = replace(scope, sums_are_constants=True)
     plans: list[tuple[int, int, int, Any]] = []
     for form, function in enumerate(_functions(scope.known, goal)):
         for variable in _variables(scope.known, function):
@@ -42,7 +46,7 @@ def _functions(known: Context, goal: Relational) -> Iterator[Expr]:
     if is_transcendental(known, gap.denominator) and all(known.atom(x).kind != "log" for x in gap.denominator.unknowns):
         yield as_term(known, gap)
     for factor, power in gap.factors()[1]:
-        if power > 0 and is_transcendental(known, factor) and len(known.signs_of(factor)) > 1:
+        if power > 0 and _is_curved(known, factor) and len(known.signs_of(factor)) > 1:
             for unknown in sorted(factor.unknowns, reverse=True):
                 kind, slope = known.atom(unknown).kind, factor.slope(unknown)
                 rest = factor - slope * Ratio.unknown(unknown)
@@ -58,14 +62,20 @@ def _functions(known: Context, goal: Relational) -> Iterator[Expr]:
             yield as_term(known, factor)
 
 
+def _is_curved(known: Context, ratio: Ratio) -> bool:
+    """Whether it has something in it that is beyond polynomial arithmetic."""
+    has_call = any(isinstance(known.atom(x).source, AppliedUndef) for x in known.closure(ratio.unknowns))
+    return has_call or is_transcendental(known, ratio)
+
+
 def _variables(known: Context, function: Expr) -> list[Expr]:
     unknowns = sorted(known.closure(known.value(function).unknowns), reverse=True)
     names = [atom_term(known, x) for x in unknowns if known.atom(x).kind in ("symbol", "entry")]
-    return [name for name in names if name is not S.Pi]
+    return [name for name in names if name is not S.Pi and not isinstance(name, AppliedUndef)]
 
 
 def _anchors(scope: Scope, function: Expr, curve: Expr, moving: Expr, variable: Expr) -> Iterator[tuple[int, Expr]]:
-    """Where to start from, best first: zeros of the function, then stationary points, then ends of the domain."""
+    """Where to start from, best first: double zeros of the function, its other zeros, stationary points, then ends of the domain."""
     known = scope.known
     own = known.value(variable)
     slope = known.value(substitute(calculus.derivative(curve, moving)[0], {moving: variable}))
@@ -74,7 +84,18 @@ def _anchors(scope: Scope, function: Expr, curve: Expr, moving: Expr, variable: 
     ends = [root for gap in stated if not is_transcendental(known, gap) for root in _roots(known, gap.numerator, own)]
     logs = [known.atom(x).args[0] for x in sorted(known.closure(slope.unknowns)) if known.atom(x).kind == "log"]
     level = [root for one in logs for other in logs for root in _roots(known, one - other, own)]
-    guesses = [S.Zero, S.One, S.Half, *level, *(name for name in _variables(known, function) if name != variable)]
+    inside = (known.atom(x) for x in sorted(known.closure(known.value(function).unknowns)))
+    places = [as_term(known, place) for atom in inside if isinstance(atom.source, AppliedUndef) for place in atom.args]
+    totals = outermost(function, sp.Sum)
+    places += [*totals, *(over(*pair) for pair in permutations(totals, 2) if len(totals) < 4)]
+    guesses = [
+        S.Zero,
+        S.One,
+        S.Half,
+        *level,
+        *places,
+        *(name for name in _variables(known, function) if name != variable),
+    ]
     seen = set()
     for anchor in [*stationary, *ends, *guesses]:
         there = substitute(curve, {moving: anchor})
@@ -83,7 +104,11 @@ def _anchors(scope: Scope, function: Expr, curve: Expr, moving: Expr, variable: 
             if known.is_defined(there):
                 rank = 0 if known.value(there) == ZERO else 1 if anchor in stationary else 2
                 if rank < 2 or anchor in ends:
-                    yield rank, anchor
+                    yield rank - (rank == 0 and _is_level(known, curve, moving, anchor)), anchor
+
+
+def _is_level(known: Context, curve: Expr, moving: Expr, anchor: Expr) -> bool:
+    return known.value(substitute(calculus.derivative(curve, moving)[0], {moving: anchor})) == ZERO
 
 
 def _roots(known: Context, polynomial: Ratio, variable: Ratio) -> Iterator[Expr]:
@@ -122,13 +147,30 @@ def _from_anchor(
                 # First see whether it would help at all: that is the cheaper half.
                 if (proof := prover.prove(case.supposing(rule.claim), goal, min(depth, is_loose))) is None:
                     break
-                if lemma := prover.apply(case, rule, depth):
+                lemma = _by_second_derivative(prover, case, rule, anchor) if is_level else None
+                if lemma := lemma or prover.apply(case, rule, depth):
                     return logic.cut(proof, lemma)
         return None
 
     at_anchor = build(sp.Eq, variable, anchor)
+    is_level = _is_level(scope.fork().known, curve, moving, anchor)
     is_loose = scope.known.value(substitute(curve, {moving: anchor})).constant is None
     return prover.by_cases(scope, [at_anchor, below(anchor, variable), below(variable, anchor)], one_side)
+
+
+def _by_second_derivative(prover: Prover, scope: Scope, rule: Theorem, anchor: Expr) -> Theorem | None:
+    """Apply `sign_of_derivative` where the slope is 0 at one end, and only rises or only falls from there."""
+    each = rule.given[-1]
+    between, slope_has_sign = each.body.args
+    is_after = between.args[0].lhs == anchor
+    other = scope.fresh("u", each, each.index)
+    slope = substitute(calculus.derivative(slope_has_sign.lhs.args[0], each.index)[0], {each.index: other})
+    ends, sign = ((anchor, each.index), slope_has_sign) if is_after else ((each.index, anchor), slope_has_sign.reversed)
+    inside = scope.supposing(between)
+    lemma = prover.apply(inside, calculus.sign_of_derivative(slope, sp.Tuple(other, *ends), sign.rel_op), 0)
+    proof = lemma and prover.prove(inside.using(lemma), slope_has_sign, 0)
+    proof = proof and prover.apply(scope, logic.implication(between, proof), 0)
+    return proof and prover.apply(scope, logic.cut(rule, logic.generalization(proof, each.index, each)), 0)
 
 
 def at_a_joint(prover: Prover, scope: Scope, node: sp.Derivative) -> Theorem | None:

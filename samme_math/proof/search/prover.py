@@ -58,8 +58,11 @@ class Prover:
     def by_cases(
         self, scope: Scope, conditions: list[Basic], prove: Callable[[Scope], Theorem | None]
     ) -> Theorem | None:
+        return self.by_each_case(scope, dict.fromkeys(conditions, prove))
+
+    def by_each_case(self, scope: Scope, ways: Mapping[Basic, Callable[[Scope], Theorem | None]]) -> Theorem | None:
         branches = []
-        for condition in conditions:
+        for condition, prove in ways.items():
             if (proof := prove(scope.supposing(condition))) is None:
                 return None
             branches.append((condition, proof))
@@ -116,4 +119,7 @@ class Prover:
     def note(self, known: Context, model: Mapping[int, Fraction]) -> None:
         if len(self.hints) < _MAX_HINTS:
             point = {known.atom(x).source: sp.Rational(value) for x, value in sorted(model.items())}
+            for x in (x for x in model if known.atom(x).kind == "exp" and model[x] > 0):
+                if (inner := known.atom(x).args[0].bare) is not None:  # z3 knows little of how the two are related
+                    point[known.atom(inner).source] = sp.log(sp.Rational(model[x]))
             self.hints.append({name: x for name, x in point.items() if isinstance(name, sp.Symbol | sp.Indexed)})

@@ -19,17 +19,19 @@ _SAMPLES = 12
 _BITS = 128
 
 
-def false_at(known: Context, goal: Basic) -> Model | None:
-    """A point that seems to meet what is known and to break the goal."""
+def false_at(known: Context, goal: Basic, sums_are_free: bool) -> Model | None:
+    """A point that seems to meet what is known and to break the goal. Of a sum, more may be provable than is known."""
     answer = known.prove(goal, QUICK, everything=True)
     if goal is S.false or not isinstance(answer, Answer) or answer.model is None:
         return None
     statements = [goal, *known.nearby(goal, everything=True)]
     values = {leaf: known.value(leaf) for one in statements for leaf in outermost(one, REPLACEABLE)}
     atoms = {x: known.atom(x) for x in sorted(known.closure(x for ratio in values.values() for x in ratio.unknowns))}
-    if any(atom.kind == "opaque" for atom in atoms.values()):
-        return None  # of a sum, more may be provable than is known yet
-    names = {x: atom.source for x, atom in atoms.items() if atom.kind in ("symbol", "entry") and atom.source != sp.pi}
+    opaque = [atom.source for atom in atoms.values() if atom.kind == "opaque"]
+    if opaque and not (sums_are_free and all(isinstance(one, sp.Sum) for one in opaque)):
+        return None
+    kinds = ("symbol", "entry", "opaque")
+    names = {x: atom.source for x, atom in atoms.items() if atom.kind in kinds and atom.source != sp.pi}
     replaced = {leaf: as_term(known, ratio) for leaf, ratio in values.items() if leaf not in names.values()}
     heads = [atom.head for atom in atoms.values() if atom.head]
     # Two entries of one array may be the same entry, and a factor of known sign may be missing from the model.

@@ -5,9 +5,10 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 from math import inf
 
-from sympy import Basic, S
+from sympy import Basic, Derivative, Eq, Implies, Le, Lt, S, Tuple
 
 from ..kernel import Budget, Context, OutOfReach, OutOfWork, Point, Theorem, computed, logic
+from ..kernel.terms import ForAll, build, free, substitute, walk
 from .counterexamples.expansion import expand_at, small_sizes
 from .counterexamples.finder import QUICK, THOROUGH, find_counterexample
 from .prover import Prover
@@ -16,7 +17,7 @@ from .strategies import Strategist
 
 # Units of work; a million take about half a second.
 _SHORT_LOOK, _LONG_LOOK, _FOR_HINTS = 3_000_000, 3_500_000, 300_000
-_BRIEF = 90_000
+_BRIEF, _MAX_LEMMAS = 90_000, 12
 
 
 class Search:
@@ -26,6 +27,8 @@ class Search:
         self.hypotheses, self._shown, self._outer = tuple(hypotheses), shown, outer
         self._budget: Budget = outer._budget if outer else Budget()
         self._scope: Scope | None = None
+        self.effort = 1.0
+        self._lemmas: dict[Basic, Theorem | None] = {}
         self._is_first = outer is None  # the first claim shares its patience with the look at the hypotheses
         self.prover: Prover = Strategist()
         self.unmet: tuple[int, Basic] | None = None  # a premise, by position, and its side condition that wasn't proved
@@ -40,7 +43,7 @@ class Search:
     def proposals(
         self, claim: Basic, premises: Sequence[Theorem], doubt_first: bool
     ) -> Iterator[Theorem | Point | None]:
-        self.prover, self.unmet = Strategist(), None
+        self.prover, self.unmet, self._lemmas = Strategist(), None, {}
         self._budget.most_at_once, self._is_first = self._budget.most_at_once if self._is_first else inf, False
         yield self.counterexample(claim, QUICK) if doubt_first else None
         yield self.proof(claim, range(1), premises)
@@ -49,6 +52,10 @@ class Search:
         yield self.proof(claim, range(1, 2), premises)
         yield self.counterexample(claim, THOROUGH)
         yield self.proof(claim, range(2, 5), premises, _LONG_LOOK)
+        if self.effort > 1:  # afresh, since what was given up for lack of work is remembered
+            self.prover = Strategist(self.effort)
+            yield self.counterexample(claim, int(self.effort * THOROUGH))
+            yield self.proof(claim, range(7), premises, int(self.effort * (2 * _SHORT_LOOK + _LONG_LOOK)))
 
     def proof(self, claim: Basic, depths: range, premises: Sequence[Theorem] = (), work: int = 0) -> Theorem | None:
         """First the premises' side conditions are proved, each with the help of the premises before it."""
@@ -76,9 +83,24 @@ class Search:
 
     def counterexample(self, claim: Basic, work: int = _BRIEF) -> Point | None:
         with self._attempt(0):
-            hints = [*self.prover.hints, *(self._hints_at_small_sizes(claim) if work == THOROUGH else ())]
-            return find_counterexample(claim, self.hypotheses, hints, work)
+            hints = [*self.prover.hints, *(self._hints_at_small_sizes(claim) if work >= THOROUGH else ())]
+            for more in _where_stationary(claim, *self.hypotheses) if work > QUICK else ():
+                if (
+                    found := find_counterexample(claim, [*self.hypotheses, more], hints, work, self._holds)
+                ) is not None:
+                    return found
+            return find_counterexample(claim, self.hypotheses, hints, work, self._holds)
         return None
+
+    @property
+    def lemmas(self) -> list[Theorem]:
+        """What was proved of every number, at points that were tried."""
+        return [lemma for lemma in self._lemmas.values() if lemma]
+
+    def _holds(self, statement: Basic) -> bool:
+        if statement not in self._lemmas and len(self._lemmas) < _MAX_LEMMAS:
+            self._lemmas[statement] = Search((), ()).proof(statement, range(2), work=_FOR_HINTS)
+        return self._lemmas.get(statement) is not None
 
     @contextmanager
     def _attempt(self, work: int) -> Iterator[None]:
@@ -93,10 +115,23 @@ class Search:
     def _hints_at_small_sizes(self, claim: Basic) -> Iterator[Point]:
         """z3's models once the sums are written out."""
         for sizes in islice(small_sizes([claim, *self.hypotheses], self.hypotheses), 3):
-            prover = Prover()
+            prover = Strategist()
             with suppress(OutOfWork, OutOfReach, ValueError):
                 goal, *hypotheses = (expand_at(one, sizes) for one in (claim, *self.hypotheses))
                 self._budget.left = _FOR_HINTS
                 scope = Scope(Context(self._budget)).supposing(*hypotheses)
-                prover.by_arithmetic(scope.instantiated(goal), goal, patient=True)
+                prover.by_arithmetic(prover.differentiated(scope, goal, 0).instantiated(goal), goal, patient=True)
             yield from ({**hint, **sizes} for hint in prover.hints)
+
+
+def _where_stationary(*statements: Basic) -> Iterator[Basic]:
+    """If f(a) <= f(b) for every b is to hold at a point, the place to look is where the slope of f is 0."""
+    for node in dict.fromkeys(node for one in statements for node in walk(one) if isinstance(node, ForAll)):
+        relation = node.body
+        while isinstance(relation, Implies):
+            relation = relation.args[1]
+        if isinstance(relation, Le | Lt) and not node.bounds and not node.index.is_integer:
+            fixed, moving = sorted(relation.args, key=lambda side: node.index in free(side))
+            for best in sorted(free(fixed) - free(moving), key=str):
+                if best.is_Symbol and substitute(moving, {node.index: best}) == fixed:
+                    yield build(Eq, build(Derivative, fixed, Tuple(best, 1)), S.Zero)

@@ -29,7 +29,7 @@ class Scope:
     settled: frozenset[Hashable] = frozenset()  # sums already taken apart
     sums: tuple[Expr, ...] = ()  # the plain sums that others were taken apart into
     names: frozenset[Basic] = frozenset()
-    inside_a_sum: bool = False
+    sums_are_constants: bool = False  # inside another sum, or along a slope
     granted: frozenset[Basic] = frozenset()  # hypotheses that hold, though the search isn't shown them
 
     def granting(self, hypotheses: tuple[Basic, ...]) -> "Scope":

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial, reduce
 from itertools import combinations_with_replacement
 
 import sympy as sp
 from sympy import Basic, Expr, S, Symbol, Tuple
 from sympy.core.relational import Relational
 
-from ..kernel import ONE, ZERO, OutOfReach, Ratio, RuleError, Theorem, sums
-from ..kernel.terms import at_most, body_at, build, free, minus, over, parts, plus, times, walk
+from ..kernel import ONE, ZERO, OutOfReach, RuleError, Theorem, calculus, sums
+from ..kernel.terms import at_most, body_at, build, free, indicator, minus, over, parts, plus, substitute, times, walk
 from .expressions import as_term, outermost, replaced
 from .linearity import linear_form, opened, summed, totals_in
 from .prover import Prover
@@ -22,6 +23,7 @@ Batch = list[list[Basic]]  # each member lists the ways in which one inequality 
 def with_signs(prover: Prover, scope: Scope, goal: Basic) -> Scope:
     """With the sign of each sum whose terms have one, and the fact that such a sum outweighs any of its terms."""
     indices = tuple(dict.fromkeys(index for entry in scope.entries(goal) for index in parts(entry)))
+    scope = _with_terms(prover, scope)
     for total in _totals(scope, goal):
         key = ("signs", scope.known.shape(total), indices)
         if key in scope.tried or scope.known.value(total).constant is not None and not indices:
@@ -33,6 +35,8 @@ def with_signs(prover: Prover, scope: Scope, goal: Basic) -> Scope:
             if lemma := summed(prover, scope, inside, rule(build(weak, term, S.Zero), limits)):
                 more = [rule(build(strict, term, S.Zero), limits)]
                 if isinstance(total, sp.Sum):
+                    if (whole := _without_an_indicator(term)) is not None:
+                        more.append(sums.termwise(build(sp.Le if weak is sp.Ge else sp.Ge, term, whole), limits))
                     more += [
                         sums.split_off(build(kind, term, S.Zero), limits, [x])
                         for x in indices
@@ -41,6 +45,28 @@ def with_signs(prover: Prover, scope: Scope, goal: Basic) -> Scope:
                 scope = scope.using(lemma, *filter(None, (summed(prover, scope, inside, one) for one in more)))
                 break
     return scope
+
+
+def _with_terms(prover: Prover, scope: Scope) -> Scope:
+    """With the knowledge that a range isn't empty, if a sum over it is known not to be 0."""
+    for total in totals_in(scope, *(one for one in scope.theorems if isinstance(one, Relational))):
+        _, first, last = total.args[1]
+        if ("terms", first, last) not in scope.tried and not scope.at_once(some := at_most(first, last)):
+            scope = replace(scope, tried=scope.tried | {("terms", first, last)})
+            cases = [build(sp.Eq, last, minus(first, S.One)), some]
+            lemma = prover.by_cases(scope, cases, partial(_at_once_or_never, some))
+            scope = scope.using(lemma) if lemma else scope
+    return scope
+
+
+def _at_once_or_never(claim: Basic, scope: Scope) -> Theorem | None:
+    return scope.at_once(claim) or scope.at_once(S.false)
+
+
+def _without_an_indicator(term: Expr) -> Expr | None:
+    factors = sp.Mul.make_args(term)
+    kept = [one for one in factors if not (isinstance(one, sp.Piecewise) and one == indicator(one.args[0].args[1]))]
+    return times(*kept) if len(kept) < len(factors) else None
 
 
 def _totals(scope: Scope, goal: Basic) -> list[Expr]:
@@ -52,7 +78,7 @@ def by_bounding_sums(prover: Prover, scope: Scope, goal: Basic, depth: int) -> T
     if not totals:
         return None
     scope = with_signs(prover, scope, goal)
-    if (proof := prover.by_arithmetic(scope, goal)) or scope.inside_a_sum:
+    if (proof := prover.by_arithmetic(scope, goal)) or scope.sums_are_constants:
         return proof
     # Beside a product, the sums that it was turned into count as the goal's own.
     known, has_product = scope.known, any(one.func is sp.Product for one in totals)
@@ -69,9 +95,6 @@ def by_bounding_sums(prover: Prover, scope: Scope, goal: Basic, depth: int) -> T
                 ]
                 if lemmas and (proof := prover.prove(scope.using(*lemmas), goal, 0)):
                     return proof
-    for total in (one for one in own if isinstance(one.args[0], sp.Sum)):
-        if (lemma := prover.apply(scope, sums.swap(total), 0)) and (proof := prover.prove(scope.using(lemma), goal, 0)):
-            return proof
     return None
 
 
@@ -85,7 +108,8 @@ def _bound(
 ) -> Theorem | None:
     """The sum of the first of these inequalities that holds for every term; strict, if it can be and needs to be."""
     inside = inside.instantiated(bounds[0])
-    depth = max(depth, isinstance(goal, sp.Eq))  # an identity may need its cases
+    # An identity may need its cases, and a tangent its slopes.
+    depth = max(depth, isinstance(goal, sp.Eq) or bounds[0].lhs == 0 and bounds[0].has(sp.Sum))
     left, right = bounds[0].args
     right = linear_form(inside, right, limits[0])
 
@@ -104,7 +128,8 @@ def _proposals(
     """Batches of inequalities that might hold for every term, and that would help once summed."""
     index = limits[0]
     for relation in outermost(goal, Relational)[-1:] if alike else ():
-        yield from _whole_goal(scope, limits, relation, alike)
+        with suppress(OutOfReach, RuleError):
+            yield from _whole_goal(scope, limits, relation, alike)
     terms = [body_at(total, index) for total in own]
     for pair in _known_bounds(inside, index):
         yield _both_ways([(term, replaced(term, *pair)) for term in terms])
@@ -120,31 +145,29 @@ def _both_ways(pairs: list[tuple[Expr, Expr]]) -> Batch:
 
 
 def _whole_goal(scope: Scope, limits: Tuple, goal: Relational, alike: list[Expr]) -> Iterator[Batch]:
-    """The goal itself, a term at a time, with its constant shared out evenly or by weights that have a known sum."""
+    """The goal itself, a term at a time. Where it is curved in the sums, it is replaced by its tangent plane there,
+    as in the proof of Jensen's inequality. What is left is shared out evenly, or by weights that have a known sum.
+    """
     known, index = scope.known, limits[0]
     gap = known.difference(goal)
     gap = -gap if isinstance(goal, sp.Le | sp.Lt) else gap
-    plain = {x: total for total in [*alike, *scope.sums] if (x := known.value(total).bare) in gap.unknowns}
-    plain = {
-        x: known.atom(x).source
-        for x in plain
-        if x not in gap.denominator.unknowns.union(*(known.atom(y).inside for y in gap.unknowns))
-    }
-    plain = {
-        x: total for x, total in plain.items() if isinstance(total, sp.Sum) and _same_range(scope, total, alike[0])
-    }
+    sources = (known.atom(x).source for x in sorted(known.closure(gap.unknowns)))
+    totals = [one for one in sources if isinstance(one, sp.Sum) and _same_range(scope, one, alike[0])]
+    stand_ins = {total: scope.fresh(f"sum{at}", goal) for at, total in enumerate(totals)}
+    curve = reduce(lambda term, pair: replaced(term, *pair), stand_ins.items(), as_term(known, gap))
     each, constant = S.Zero, gap
-    for unknown, total in plain.items():
-        slope = constant.slope(unknown)
+    for total, name in stand_ins.items():
+        slope = known.value(substitute(calculus.derivative(curve, name)[0], {x: one for one, x in stand_ins.items()}))
         each = plus(each, times(as_term(known, slope), body_at(total, index)))
-        constant -= slope * Ratio.unknown(unknown)
-    if not plain:
-        return
-    weights = [(body_at(total, index), size) for total in alike if (size := known.value(total)).bare not in plain]
-    shares = [S.Zero, over(S.One, sums.count(limits))]
-    shares += [over(w, as_term(known, size)) for w, size in weights if size != ZERO]
-    shares += [times(S.Half, plus(*shares[2:4]))] if len(shares) > 3 else []
-    for share in shares[:1] if constant == ZERO else shares:
+        constant -= slope * known.value(total)
+    weights = [
+        (body_at(one, index), size)
+        for one in alike
+        if (size := known.value(one)) != ZERO and size.unknowns.isdisjoint(known.closure(gap.unknowns))
+    ]
+    shares = [over(weight, as_term(known, size)) for weight, size in weights if known.value(weight).constant is None]
+    shares = [*shares, over(S.One, sums.count(limits)), S.Zero, *[times(S.Half, plus(*shares[:2]))] * (len(shares) > 1)]
+    for share in ([S.Zero] if constant == ZERO else shares) if each != 0 else ():
         combined = build(sp.Add, each, build(sp.Mul, as_term(known, constant), share))
         yield [[build(sp.Eq if isinstance(goal, sp.Eq) else sp.Le, S.Zero, combined)]]
 

@@ -52,6 +52,9 @@ USES = {
     "factorwise": lambda rng: rules.factorwise(relation(rng), span(rng)),
     "log_of_product": lambda rng: rules.log_of_product(total(rng, "product")),
     "split_range": lambda rng: rules.split_range(total(rng, rng.choice(["sum", "product"])), rng.choice("kix0")),
+    "reindex": lambda rng: rules.reindex(
+        total(rng, rng.choice(["sum", "product"])), rng.choice(["i + k", "n - i", "x + i"])
+    ),
     "swap": lambda rng: rules.swap(total(rng, "sum", total(rng, "sum", f"v[m]*{indexed(rng)}", "m"))),
     "induction": lambda rng: rules.induction(relation(rng), span(rng)),
     "differentiate": lambda rng: rules.differentiate(f"diff({in_x(rng)}, x)"),

@@ -11,7 +11,20 @@ from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 
 from ...kernel import Point, Undefined, Unknown, evaluate, value_at
-from ...kernel.terms import BINDERS, ForAll, all_of, build, conjuncts, free, parts, walk
+from ...kernel.calculus import function_at
+from ...kernel.terms import (
+    BINDERS,
+    ForAll,
+    IsDifferentiable,
+    all_of,
+    build,
+    calls,
+    conjuncts,
+    free,
+    parts,
+    primes_of,
+    walk,
+)
 
 MAX_NODES = 20_000
 _NO_VALUE = build(sp.Pow, S.Zero, S.NegativeOne)
@@ -38,6 +51,7 @@ class Expansion:
 
     def __init__(self, values: Point, seed: int | None = None) -> None:
         self.values = {name: S(value) for name, value in values.items()}
+        self._functions = {name.name: value for name, value in values.items() if isinstance(value, sp.Lambda)}
         self.nodes = 0
         self._seed = seed
         self._indices = {1}
@@ -58,6 +72,10 @@ class Expansion:
             raise TooLarge("the statement is too long when written out")
         if not node.args:
             return bound[node] if node in bound else self.values.get(node, node)
+        if isinstance(node, IsDifferentiable):
+            return S.true
+        if isinstance(node, AppliedUndef) and node in self.values:
+            return self.values[node]
         if isinstance(node, BINDERS):
             return self._written_out(node, bound)
         if isinstance(node, sp.Derivative):
@@ -72,8 +90,7 @@ class Expansion:
             self._indices.update(int(index) for index in indices if index.is_Integer)
             entry = Indexed(node.base, *indices)
             return self.values.get(entry, entry)
-        if isinstance(node, AppliedUndef) and node.func in self.values:
-            function = self.values[node.func]
+        if isinstance(node, AppliedUndef) and (function := function_at(node.name, self._functions)) is not None:
             return self._expand(function.expr, dict(zip(function.variables, args, strict=False)))
         return build(type(node), *args)
 
@@ -123,7 +140,10 @@ def symbols_of(statements: Iterable[Basic]) -> list[Symbol]:
 
 
 def small_sizes(statements: Sequence[Basic], hypotheses: Sequence[Basic]) -> Iterator[dict[Any, Basic]]:
-    """Values that the hypotheses allow for the symbols in limits and indices, and for unknown functions."""
+    """Values that the hypotheses allow for the symbols in limits and indices, and for unknown functions.
+
+    A function is left without one unless it must have a formula, and then gets a table of values from the search.
+    """
     nodes = [node for statement in (*statements, *hypotheses) for node in walk(statement)]
     present = symbols_of([*statements, *hypotheses])
     limits = symbols_of(limit for node in nodes if isinstance(node, BINDERS) for limit in node.args[1][1:])
@@ -137,8 +157,8 @@ def small_sizes(statements: Sequence[Basic], hypotheses: Sequence[Basic]) -> Ite
         first = map(Integer, (2, 1, 3) if size in limits else (1, 2, 3))
         values = dict.fromkeys([*first, *_LATER_SIZES[:4], *named, *_LATER_SIZES, *[S.Half] * (not size.is_integer)])
         choices[size] = [value for value in values if all(evaluate(c, {size: value}).holds for c in own)]
-    for call in sorted((node for node in nodes if isinstance(node, AppliedUndef)), key=lambda call: call.name):
-        choices.setdefault(call.func, _plain_functions(len(call.args)))
+    for name, arity in _with_formulas(nodes).items():
+        choices[sp.Function(name, real=True)] = _plain_functions(arity)
     joint = [condition for condition in conditions if len(free(condition)) > 1]
     for picked in islice(_simplest_first(list(choices.values())), _MAX_SIZES_TRIED):
         chosen = dict(zip(choices, picked, strict=True))
@@ -146,10 +166,22 @@ def small_sizes(statements: Sequence[Basic], hypotheses: Sequence[Basic]) -> Ite
             yield chosen
 
 
+def _with_formulas(nodes: Sequence[Basic]) -> dict[str, int]:
+    """The functions that are differentiated, that give an index, or whose values are compared for every number."""
+    found = [node for node in nodes if isinstance(node, AppliedUndef) and "'" in node.name]
+    for node in nodes:
+        is_everywhere = isinstance(node, ForAll) and not node.bounds and not node.index.is_integer
+        is_comparison = is_everywhere and any(len(calls(x)) > 1 for x in walk(node) if isinstance(x, Relational))
+        found += calls(node) if isinstance(node, sp.Derivative | Indexed) or is_comparison else ()
+    named = {primes_of(node.args[0].name)[0] for node in nodes if isinstance(node, IsDifferentiable)}
+    found += [node for node in nodes if isinstance(node, AppliedUndef) and node.name in named]
+    return dict.fromkeys(sorted(named), 1) | dict(sorted((primes_of(x.name)[0], len(x.args)) for x in found))
+
+
 def _plain_functions(arity: int) -> list[Basic]:
     names = sp.symbols("t:" + str(arity), real=True) if arity > 1 else (Symbol("t", real=True),)
     t = sp.Add(*(weight * name for weight, name in enumerate(names, 1)))
-    return [sp.Lambda(names, body) for body in (t, t**2, -t, S.One, S.Zero, sp.exp(t), sp.exp(-t), t + 1, -(t**2))]
+    return [sp.Lambda(names, body) for body in (t**2, t, sp.exp(t), sp.exp(-t), -(t**2), -t, t**3, S.One, -sp.exp(-t))]
 
 
 def _simplest_first(lists: Sequence[Sequence[Basic]]) -> Iterator[tuple[Basic, ...]]:

@@ -12,7 +12,7 @@ from typing import Any
 
 from sympy import Basic, Indexed, IndexedBase, S, Symbol
 
-from ...kernel import Budget, OutOfWork, Point, Undefined, Unknown, evaluate, precision
+from ...kernel import Budget, Outcome, OutOfWork, Point, Undefined, Unknown, evaluate, instance_at, precision
 from ...kernel.terms import ForAll, IsInteger, all_of, substitute, walk
 from .expansion import Expansion, TooLarge, small_sizes, symbols_of
 from .local_search import LocalSearch
@@ -22,22 +22,27 @@ QUICK, THOROUGH = 12_000, 600_000  # units of work, each about a microsecond
 _WORK_TO_SIMPLIFY = 50_000
 _PLAIN_ENOUGH = 11  # such as 37/50 or log(2)/2
 _COST_OF_A_NODE = 8
-_COST_OF_CONFIRMING = 1_000
+_COST_OF_CONFIRMING, _COST_OF_A_PROOF = 1_000, 2_000
 _MAX_ATTEMPTS = 60
 _BITS, _MAX_BITS = 256, 2048
 
 
 def find_counterexample(
-    claim: Basic, hypotheses: Sequence[Basic], hints: Iterable[Point] = (), work: int = THOROUGH
+    claim: Basic,
+    hypotheses: Sequence[Basic],
+    hints: Iterable[Point] = (),
+    work: int = THOROUGH,
+    holds: Callable[[Basic], bool] = lambda _: False,
 ) -> Point | None:
     """A point at which every hypothesis is true and the claim is false or undefined, if one can be found.
 
-    `hints` are points, or parts of points, to try and to start from.
+    `hints` are points, or parts of points, to try and to start from. `holds` tries to prove a statement about every
+    number.
     """
     marked = _integers(hypotheses)
     claim, *hypotheses = (substitute(one, marked) for one in (claim, *hypotheses))
-    hints = [{substitute(name, marked): value for name, value in hint.items()} for hint in hints]
-    finder, thorough = _Finder(claim, hypotheses, Budget(work)), work > QUICK
+    hints = [_renamed(hint, marked) for hint in hints]
+    finder, thorough = _Finder(claim, hypotheses, Budget(work), holds), work > QUICK
     best, best_cost = None, inf
     with precision(finder.bits), suppress(OutOfWork):
         for sizes, search, place in finder.proposals(hints, thorough):
@@ -48,8 +53,11 @@ def find_counterexample(
                     best, best_cost = found, _cost(simpler)
                 if best_cost <= _PLAIN_ENOUGH or claim is S.false or not thorough:
                     break
-    plain = {integer: name for name, integer in marked.items()}
-    return best and {substitute(x, plain) if isinstance(x, Basic) else x: value for x, value in best.items()}
+    return best and _renamed(best, {integer: name for name, integer in marked.items()})
+
+
+def _renamed(point: Point, names: dict[Basic, Basic]) -> Point:
+    return {substitute(x, names) if isinstance(x, Basic) else x: value for x, value in point.items()}
 
 
 def _integers(hypotheses: Sequence[Basic]) -> dict[Basic, Basic]:
@@ -76,10 +84,14 @@ _Proposal = tuple[dict[Any, Basic], LocalSearch, Place]
 
 
 class _Finder:
-    def __init__(self, claim: Basic, hypotheses: list[Basic], budget: Budget) -> None:
+    def __init__(self, claim: Basic, hypotheses: list[Basic], budget: Budget, holds: Callable[[Basic], bool]) -> None:
+        self._holds = holds
         self.claim, self.hypotheses, self.budget = claim, hypotheses, budget
         self._symbols = symbols_of([claim, *hypotheses])
         self._spare = int(any(isinstance(node, ForAll) and not node.bounds for node in walk(claim)))
+        nodes = (node for statement in (claim, *hypotheses) for node in walk(statement) if isinstance(node, ForAll))
+        reals = (node for node in dict.fromkeys(nodes) if not node.bounds and not node.index.is_integer)
+        self._universals = [node for node in reals if node != claim]
         self._cases: dict[Any, _Case | None] = {}
         self.has_found = False
         self._tried: set[Any] = set()
@@ -139,6 +151,10 @@ class _Finder:
             self.budget.spend(_COST_OF_A_NODE * expansion.nodes)
         return self._cases[key]
 
+    def _outcomes(self, point: Point, proved: Sequence[Basic]) -> tuple[Outcome, Outcome]:
+        outcome = evaluate(self.claim, point, proved)
+        return outcome, evaluate(all_of(*self.hypotheses), point, proved) if outcome.fails else outcome
+
     def confirmed(self, sizes: dict[Any, Basic], search: LocalSearch, place: Place) -> Point | None:
         try:
             point = sizes | search.objective.point(place)
@@ -147,8 +163,11 @@ class _Finder:
         if (key := tuple(point.items())) in self._tried:
             return None
         self._tried.add(key)
-        outcome = evaluate(self.claim, point)
-        domain = evaluate(all_of(*self.hypotheses), point) if outcome.fails else outcome
+        hoped = [one for one in self._universals if not evaluate(one, point).fails]
+        outcome, domain = self._outcomes(point, hoped)
+        if outcome.fails and domain.holds and hoped:  # so it is worth the work of proving them
+            self.budget.spend(_COST_OF_A_PROOF)
+            outcome, domain = self._outcomes(point, [one for one in hoped if self._holds(instance_at(one, point))])
         if outcome.fails and domain.holds:
             if not self.has_found:
                 self.has_found, self.budget.left = True, _WORK_TO_SIMPLIFY

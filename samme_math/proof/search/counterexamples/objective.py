@@ -1,7 +1,7 @@
 """A written-out claim and its hypotheses, as a score at each place."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from math import inf
@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import sympy as sp
 from flint import arb, ctx, fmpq
 from sympy import Basic, Expr, Indexed, Symbol
+from sympy.core.function import AppliedUndef
 
 from ...kernel import Budget, OutOfWork
-from ...kernel.terms import IsInteger, all_of, build, conjuncts, minus, parts
+from ...kernel.terms import IsInteger, all_of, build, conjuncts, minus, parts, piecewise
 from . import simple_numbers
 from .approximation import TINY, Approximation
 from .equations import definitions, exact_value
@@ -45,10 +46,13 @@ class Score(NamedTuple):
 
 
 def _variables_in(node: Basic) -> set[Expr]:
-    return {node} if isinstance(node, Symbol | Indexed) else set().union(*map(_variables_in, parts(node)))
+    inner = set() if isinstance(node, Indexed) else set().union(*map(_variables_in, parts(node)))
+    return inner | {node} if isinstance(node, Symbol | Indexed | AppliedUndef) else inner
 
 
 def _reading_order(name: Expr) -> tuple[str, tuple[int, ...]]:
+    if isinstance(name, AppliedUndef):
+        return (f"~{name}", ())
     return (name.base.name, tuple(map(int, name.indices))) if isinstance(name, Indexed) else (name.name, ())
 
 
@@ -89,6 +93,16 @@ def _values_allowed(name: Symbol, condition: Basic, bits: int) -> tuple[list[Num
     first, *rest = sorted((x for x, ok in zip(numbers, allowed, strict=True) if ok), key=lambda x: x.cost)
     grid = [x for at, x in enumerate(numbers) if any(allowed[max(at - 1, 0) : at + 2])]
     return [first, *(x for x in rest if x.cost < _MAX_COST)], grid, _MAX_WORK_FOR_VALUES - budget.left
+
+
+def _tabulated(table: Mapping[tuple[Expr, ...], Expr]) -> sp.Lambda:
+    """A function with these values, and elsewhere the last of them."""
+    *rows, (last, otherwise) = table.items()
+    names = [Symbol("t" if len(last) == 1 else f"t{at + 1}", real=True) for at in range(len(last))]
+    cases = [
+        (y, all_of(*(build(sp.Eq, *pair) for pair in zip(names, xs, strict=False)))) for xs, y in rows if y != otherwise
+    ]
+    return sp.Lambda(tuple(names), piecewise(*cases, (otherwise, sp.true)) if cases else otherwise)
 
 
 class Objective:
@@ -143,7 +157,12 @@ class Objective:
         """Raises `Undefined` or `Unknown` if a variable that follows the others has no value."""
         self.budget.spend(len(self.defined) * len(self.free))
         free = self.free_point(place)
-        return {name: free[name] if name in free else exact_value(self.defined[name], free) for name in self._names}
+        values = {name: free[name] if name in free else exact_value(self.defined[name], free) for name in self._names}
+        tables: dict[Any, dict[tuple[Expr, ...], Expr]] = {}
+        for call in (name for name in self._names if isinstance(name, AppliedUndef)):
+            tables.setdefault(call.func, {}).setdefault(tuple(exact_value(x, values) for x in call.args), values[call])
+        numbers = {name: value for name, value in values.items() if not isinstance(name, AppliedUndef)}
+        return numbers | {function: _tabulated(table) for function, table in tables.items()}
 
     def run(self, balls: Sequence[arb]) -> list[Any] | None:
         return self.approximation.at(balls, self.budget)

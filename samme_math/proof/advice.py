@@ -1,0 +1,53 @@
+"""Name the hypothesis that a refuted claim lacks."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import sympy as sp
+from sympy import Basic, Expr, Indexed, S, Symbol
+
+from .judge import Judge
+from .kernel import Point, evaluate
+from .kernel.terms import IsInteger, all_of, at_most, below, build, free, walk
+from .reading import counters, of_every_entry
+
+_MAX_TRIED = 12
+
+
+def advice(claim: Basic, hypotheses: tuple[Basic, ...], point: Point) -> tuple[str | Basic, ...]:
+    """`point` is the counterexample. "True if" is said only of what is then proved."""
+    for one in hypotheses:
+        for index in counters(one, False):
+            others = [
+                other for other in hypotheses if other != IsInteger(index) and index not in counters(other, False)
+            ]
+            if all(index not in free(other) for other in [claim, *others]):
+                last = next(iter(counters(claim)), "n")
+                return (one, " is said of one ", index, f": add 'for {index} in 1..{last}'")
+    broken = (one for one in _usual_hypotheses(claim) if one != claim and evaluate(one, point).fails)
+    for candidate in islice(broken, _MAX_TRIED):
+        if Judge((*hypotheses, candidate)).plainly_proves(claim):
+            return ("true if ", candidate)
+    return ()
+
+
+def _usual_hypotheses(claim: Basic) -> Iterator[Basic]:
+    """The weakest come first."""
+    entries = {node.base: node for node in walk(claim) if isinstance(node, Indexed)}
+    symbols = sorted((name for name in free(claim) if isinstance(name, Symbol)), key=str)
+    each = [[of_every_entry(entry, _said_of) for entry in entries.values()], map(_said_of, symbols)]
+    for alike in zip(*(said for group in each for said in group), strict=True):
+        yield from alike
+    for total in dict.fromkeys(node for node in walk(claim) if isinstance(node, sp.Sum) and free(node) <= free(claim)):
+        index = total.args[1][0]
+        for entry in (
+            entry for entry in dict.fromkeys(walk(total)) if isinstance(entry, Indexed) and entry.indices == (index,)
+        ):
+            yield build(sp.Eq, build(sp.Sum, entry, total.args[1]), S.One)
+
+
+def _said_of(x: Expr) -> list[Basic]:
+    signs = [build(kind, x, S.Zero) for kind in (sp.Ne, sp.Ge, sp.Gt)]
+    bounds = [build(kind, x, S.One) for kind in (sp.Le, sp.Lt, sp.Ge, sp.Gt)]
+    ranges = [all_of(order(S.Zero, x), order(x, S.One)) for order in (at_most, below)]
+    return [*signs, *bounds, *ranges, IsInteger(x)]

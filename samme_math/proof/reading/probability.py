@@ -1,0 +1,93 @@
+"""A random variable takes finitely many values: it is an array over the outcomes, and an expectation is a sum."""
+
+from collections.abc import Iterable, Sequence
+
+import sympy as sp
+from sympy import Basic, Indexed, IndexedBase, S, Symbol, Tuple
+
+from ..display import to_text
+from ..kernel.terms import (
+    BINDERS,
+    ForAll,
+    IsInteger,
+    at_most,
+    below,
+    build,
+    indicator,
+    is_term,
+    name_of,
+    over,
+    parts,
+    rebuilt,
+)
+from .markers import Expectation, IsRandom
+
+OUTCOME, COUNT, CHANCE = Symbol("omega", real=True), Symbol("Omega", real=True), IndexedBase("Pr", real=True)
+_OUTCOMES = Tuple(OUTCOME, S.One, COUNT)
+SAMPLE_SPACE = (
+    IsInteger(COUNT),
+    at_most(S.One, COUNT),
+    ForAll(below(S.Zero, CHANCE[OUTCOME]), _OUTCOMES),
+    build(sp.Eq, build(sp.Sum, CHANCE[OUTCOME], _OUTCOMES), S.One),
+)
+REMARK = ("a random variable takes finitely many values, and outcome ", OUTCOME, " has probability ", CHANCE[OUTCOME])
+
+Random = frozenset[tuple[Basic, int]]  # each name, with its number of indices
+
+
+def _look(node: Basic) -> tuple[Basic, int]:
+    return name_of(node), len(parts(node))
+
+
+def random_names(hypotheses: Sequence[Basic]) -> Random:
+    """Those that are called random, and the Z of Z = X + Y."""
+    found = frozenset(_look(one.args[0]) for one in hypotheses if isinstance(one, IsRandom))
+    equations = [one for one in map(_core, hypotheses) if isinstance(one, sp.Eq)] if found else []
+    for _ in equations:
+        found |= {_look(x.lhs) for x in equations if isinstance(x.lhs, Symbol | Indexed) and _varies(x.rhs, found)}
+    for one in equations:
+        is_unclear = isinstance(one.rhs, Symbol | Indexed) and found.isdisjoint(map(_look, one.args))
+        if is_unclear and _varies(one.lhs, found):
+            raise ValueError(f"{to_text(one)} is ambiguous: write {to_text(one.rhs)} on the left if it is random")
+    return found
+
+
+def _core(statement: Basic) -> Basic:
+    return _core(statement.body) if isinstance(statement, ForAll) else statement
+
+
+def _varies(node: Basic, random: Random) -> bool:
+    if isinstance(node, Expectation):
+        return False
+    return isinstance(node, Symbol | Indexed) and _look(node) in random or any(_varies(x, random) for x in parts(node))
+
+
+def with_outcomes(node: Basic, random: Random) -> Basic:
+    """A statement about a random variable itself is about every outcome."""
+    if not _varies(node, random):
+        return _at_outcome(node, random)
+    if is_term(node):
+        raise ValueError(f"{to_text(node)} is random: write a statement about it, or take its expectation")
+    sides = parts(node) if isinstance(node, sp.And | sp.Implies | sp.Equivalent) else ()
+    if isinstance(node, sp.And) or [_varies(side, random) for side in sides].count(True) == 1:
+        return rebuilt(node, [with_outcomes(side, random) for side in sides])
+    return ForAll(_at_outcome(node, random), _OUTCOMES)
+
+
+def _at_outcome(node: Basic, random: Random) -> Basic:
+    if isinstance(node, BINDERS) and _look(node.args[1][0]) in random:
+        raise ValueError(f"{node.args[1][0]} is random, so it can't be an index too: rename one of the two")
+    args = [_at_outcome(part, random) for part in parts(node)]
+    if isinstance(node, Symbol | Indexed) and _look(node) in random:
+        return Indexed(IndexedBase(name_of(node).name, real=True), *args, OUTCOME)
+    if not isinstance(node, Expectation):
+        return rebuilt(node, args) if args else node
+    term, condition = args
+    if condition is S.true:
+        return _mean([term])
+    return over(_mean([term, indicator(condition)]), _mean([indicator(condition)]))
+
+
+def _mean(factors: Iterable[Basic]) -> Basic:
+    flat = (part for factor in factors for part in sp.Mul.make_args(factor))
+    return build(sp.Sum, build(sp.Mul, CHANCE[OUTCOME], *flat), _OUTCOMES)

@@ -1,0 +1,96 @@
+"""Take a sum's terms in another order: swap two sums, or shift or reverse an index."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations
+
+import sympy as sp
+from sympy import Basic, Expr, Tuple
+
+from ..kernel import OutOfReach, RuleError, Theorem, sums
+from ..kernel.terms import body_at, build, free, minus, plus, times
+from .linearity import opened, summed, totals_in
+from .prover import Prover
+from .scope import Scope
+
+
+def by_reordering(prover: Prover, scope: Scope, goal: Basic, depth: int) -> Theorem | None:
+    if scope.sums_are_constants or "reordered" in scope.tried or depth > 0:
+        return None
+    for change in (_swapped_throughout,) if depth == 0 else (_reindexed, _swapped):
+        with suppress(OutOfReach, RuleError):
+            totals = _open_totals(scope, goal)
+            if lemmas := [lemma for lemma in change(prover, scope, totals) if lemma]:
+                wider = replace(scope.using(*lemmas), tried=scope.tried | {"reordered"})
+                if proof := prover.prove(wider, goal, 0):
+                    return proof
+    return None
+
+
+def _open_totals(scope: Scope, goal: Basic) -> list[Expr]:
+    """The sums and products that arithmetic was left with."""
+    known = scope.known
+    atoms = known.atoms_in(goal).union(*known.nearby(goal, everything=True).values())
+    return [source for x in sorted(atoms) if isinstance(source := known.atom(x).source, sp.Sum | sp.Product)]
+
+
+def _reindexed(prover: Prover, scope: Scope, totals: list[Expr]) -> Iterator[Theorem | None]:
+    for one, other in combinations(totals, 2):
+        if one.func is other.func and _is_as_long(scope, one, other):
+            inside, (index, first, _), term = opened(scope, other)
+            renamed = build(one.func, body_at(one, index), Tuple(index, *one.args[1][1:]))
+            for place in (plus(index, minus(one.args[1][1], first)), minus(plus(one.args[1][2], first), index)):
+                moved = body_at(renamed, place)
+                if (
+                    inside.known.value(moved) == inside.known.value(term)
+                    and inside.known.value(minus(place, index)).constant != 0
+                ):
+                    rule = sums.termwise if one.func is sp.Sum else sums.factorwise
+                    yield prover.apply(scope, sums.reindex(renamed, place), 0)
+                    yield summed(
+                        prover, scope, inside, rule(build(sp.Eq, moved, term), Tuple(index, *other.args[1][1:]))
+                    )
+
+
+def _is_as_long(scope: Scope, one: Expr, other: Expr) -> bool:
+    return scope.known.value(sums.count(one.args[1])) == scope.known.value(sums.count(other.args[1]))
+
+
+def _swapped(prover: Prover, scope: Scope, totals: list[Expr]) -> Iterator[Theorem | None]:
+    for total in totals:
+        yield _swap(prover, scope, total)
+
+
+def _swapped_throughout(prover: Prover, scope: Scope, totals: list[Expr]) -> Iterator[Theorem | None]:
+    """Three sums deep, the innermost is brought to the front."""
+    for total in totals:
+        inside, limits, term = opened(scope, total)
+        for inner in totals_in(inside, term) if total.func is sp.Sum else ():
+            if lemma := _swap(prover, inside, inner):
+                flat = _flattened(term, inner, lemma.claim.rhs)
+                same = summed(prover, scope, inside.using(lemma), sums.termwise(build(sp.Eq, term, flat), limits))
+                yield same
+                yield same and _swap(prover, scope.using(same), build(sp.Sum, flat, limits))
+
+
+def _flattened(term: Expr, inner: Expr, swapped: Expr) -> Expr:
+    return build(sp.Mul, *(swapped if factor == inner else factor for factor in sp.Mul.make_args(term)))
+
+
+def _swap(prover: Prover, scope: Scope, total: Expr) -> Theorem | None:
+    """For a sum of one inner sum times other factors: they go inside, and the two sums change places."""
+    inside, limits, term = opened(scope, total)
+    factors = sp.Mul.make_args(term)
+    nested = [factor for factor in factors if isinstance(factor, sp.Sum) and limits[0] not in free(factor.args[1])]
+    if total.func is not sp.Sum or not nested:
+        return None
+    inner = nested[-1]
+    index = inside.fresh(inner.args[1][0].name, term)
+    body = times(*(factor for factor in factors if factor is not inner), body_at(inner, index))
+    double = build(sp.Sum, body, Tuple(index, *inner.args[1][1:]))
+    gathered = summed(prover, scope, inside, sums.termwise(build(sp.Eq, term, double), limits))
+    if gathered is None:
+        return None
+    swapped = prover.apply(scope.using(gathered), sums.swap(build(sp.Sum, double, limits)), 0)
+    return swapped and scope.using(gathered, swapped).at_once(build(sp.Eq, total, swapped.claim.rhs))
