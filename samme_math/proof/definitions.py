@@ -18,17 +18,18 @@ _INSTEAD = "; to assume the equation all the same, use posit"
 _Use = tuple[Expr, tuple[Tuple, ...]]  # a name or an entry, and the ranges of the indices around it
 
 
-def require_definition(equation: Basic, place: Place, earlier: Sequence[Basic]) -> None:
-    """`earlier` are the proof's definitions so far, each with its frames written into it."""
+def require_definition(equation: Basic, place: Place, earlier: Sequence[Basic], granted: Sequence[Basic]) -> None:
+    """`earlier` are the proof's definitions so far, each with its frames written into it. `granted` holds too."""
     ranges = [frame for frame in place.frames if isinstance(frame, Tuple)]
     found = Equation.of(for_every(equation, ranges))
     if found is None or found.subject != _core(equation).lhs:
         raise RuleError("a definition is an equation with a name on its left, and there each index that is in force")
     subject, value, limits = found
+    require(len({one[0].name for one in limits}) == len(limits), "each index of a definition needs a name of its own")
     name, root = name_of(subject), place
     while root.outer:
         root = root.outer
-    root = Place(root.ground, root.judge)
+    root = Place(root.ground, root.judge).inner(None, granted)
 
     others = [one for one in (*place.ground.setting.hypotheses, *place.beside) if one not in earlier]
     taken = [use for one in others for use in _uses(one, name)]
@@ -44,10 +45,11 @@ def require_definition(equation: Basic, place: Place, earlier: Sequence[Basic]) 
         indirect = [free(one) for one in earlier if name_of(_core(one).lhs) in sources]
         require(all(name not in names for names in indirect), f"the definition of {name} is circular{_INSTEAD}")
         sources = sources.union(*indirect)
-    for entry, _ in _uses(value, name):
+    for entry, around in _uses(value, name):
         steps = [sp.expand(a - b) for a, b in zip(parts(entry), parts(subject), strict=False) if a != b]
         is_earlier = bool(steps) and steps[0].is_Integer and steps[0] < 0 and len(parts(entry)) == len(parts(subject))
         is_founded = is_earlier and all(len(one) == 3 for one in limits)
+        is_founded &= {x.name for x in free(subject)}.isdisjoint(one[0].name for one in around)  # not another m
         require(is_founded, f"{to_text(subject)} is defined by itself: give the new one a name of its own{_INSTEAD}")
 
     exists = closed_over(for_every(is_defined(value), limits[len(ranges) :]), place.frames)

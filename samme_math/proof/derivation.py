@@ -10,7 +10,7 @@ from sympy import Basic
 from .display.pages import Block, Chain, Exportable, Paragraph, Row, listed
 from .judge import Judge
 from .kernel import Theorem, logic
-from .kernel.terms import all_of, build, free, is_term, parts
+from .kernel.terms import all_of, build, conjuncts, free, is_term, parts
 from .lemma import Lemma
 from .place import Ground, Place
 from .proofs import Proof
@@ -142,6 +142,8 @@ class Derivation(Exportable):
         lines = [self.start, *(parts(link.claim)[1] for link in self.steps)]
         reading = self._first_place.read(following, lines)
         claim = build(_KINDS[sign], *map(statement if sign in _LOGICAL else term, (lines[-1], reading.line)))
+        for fact in conjuncts(lines[-1:] if sign in _LOGICAL else []):
+            self._first_place.refuse_rereading([reading.line], fact)
         longer, theorem = copy(self), None
         longer._place = self._place.inner(None, self._declarations(name, claim, reading))
         if checked:

@@ -9,10 +9,10 @@ from sympy import Basic, S, Symbol, Tuple
 from .display import to_text
 from .display.shorthand import refuse_clashes, uses
 from .judge import Judge
-from .kernel import Theorem, logic, require
-from .kernel.terms import ForAll, domain
+from .kernel import RuleError, Theorem, logic, require
+from .kernel.terms import ForAll, domain, free
 from .lemma import Lemma
-from .reading import Reading, Setting, seen_through
+from .reading import Reading, Setting, refuse_lookalikes, seen_through
 from .verdict import StepError, Verdict
 
 
@@ -24,12 +24,21 @@ class Ground:
     hidden: list[Basic] = field(default_factory=list)
     said: list[Basic] = field(default_factory=list)
     written: dict[Basic, Basic] = field(default_factory=dict)  # statements that came with short names in them
+    _harmless: set[tuple[Basic, ...]] = field(default_factory=set)
 
     def remember(self, item: Any, plain: Basic) -> None:
         short = {plain: item} if isinstance(item, Basic) and uses([item]) else {}
         refuse_clashes([*self.written.values(), *short.values()], [*self.setting.hypotheses, *self.said, plain])
+        if any(one.has(S.Pi) for one in [*self.said, plain]):
+            refuse_lookalikes([*self.said, plain], ())
         self.said.append(plain)
         self.written.update(short)
+
+    def refuse_clash_with(self, needs: tuple[Basic, ...]) -> None:
+        """What a line takes for granted must not make it hold for want of cases."""
+        if needs not in self._harmless:
+            Judge([*self.setting.hypotheses, *needs], needs).refuse_plain_contradiction()
+            self._harmless.add(needs)
 
     def as_written(self, plain: Basic) -> Basic:
         return self.written.get(plain, plain)
@@ -55,6 +64,8 @@ class Place:
 
     def read(self, line: Any, earlier: Sequence[Basic] = ()) -> Reading:
         require(line is not S.true, "SymPy reduced the claim to True before the checker saw it; give it as text")
+        for x in (x for x in self.fixed if any(x in free(one) for one in self.ground.hidden)):
+            raise RuleError(f"{x} is no longer arbitrary: a later hypothesis or definition mentions it")
         return self.ground.setting.read(line, self.beside, self.fixed, earlier)
 
     def inner(self, frame: Basic | None, needs: Sequence[Basic] = ()) -> "Place":
@@ -62,6 +73,8 @@ class Place:
         place.frames = self.frames if frame is None else (*self.frames, frame)
         place.needs = tuple(dict.fromkeys([*self.needs, *needs]))
         new = [one for one in place._assumed if one not in self._assumed]
+        if any(one in new for one in needs):
+            self.ground.refuse_clash_with(place.needs)
         place._judge = Judge(place._assumed, new, self.judge) if new else self.judge
         return place
 
@@ -77,7 +90,8 @@ class Place:
     @property
     def judge(self) -> Judge:
         if self._judge.hypotheses != self._assumed:
-            self._judge = Judge(self._assumed, (), self._judge)
+            shown = [one for one in self.ground.setting.hypotheses if one not in self._judge.hypotheses]
+            self._judge = Judge(self._assumed, shown, self._judge)
         return self._judge
 
     def verdict(self, claim: Basic, premises: Sequence[Lemma] = (), reading: Reading | None = None) -> Verdict:

@@ -11,7 +11,7 @@ from .display.pages import Block, Exportable
 from .display.write_up import WriteUp, closed_over
 from .judge import ONE_AT_A_TIME, Judge
 from .kernel import Theorem, logic, proves, require
-from .kernel.terms import ForAll, free
+from .kernel.terms import ForAll, all_of, free
 from .lemma import Lemma
 from .place import Ground, Place
 from .reading import as_list, read, statement, take_in, term
@@ -89,11 +89,14 @@ class Proof(Exportable):
     def fix(self, index: Any, *bounds: Any) -> "Proof":
         """The same proof, for steps about any one index between two bounds, or about any real number."""
         standing = [*self.given, *self.place.beside, *self.place.frames]
-        frame = Tuple(*map(term, take_in([index, *bounds], beside=standing, indices=[index]).lines))
+        written = take_in([index, *bounds], beside=standing, indices=[index])
+        frame = Tuple(*map(term, written.lines))
         require(isinstance(frame[0], Symbol) and len(bounds) in (0, 2), "write fix(i, first, last) or fix(x)")
         is_arbitrary = all(frame[0] not in free(one) for one in (*standing, *self.place.needs, *frame[1:]))
         require(is_arbitrary, f"{index} is not arbitrary: a hypothesis mentions it")
-        return self._inside(frame, self.place.read(ForAll(S.true, frame)).needs)
+        self.place.ground.remember(None, frame[0])
+        inner = self._inside(frame, self.place.read(ForAll(S.true, frame)).needs)
+        return inner._inside(all_of(*written.assumed), ()) if written.assumed and not bounds else inner
 
     def suppose(self, condition: Any) -> "Proof":
         """The same proof, for steps that hold where one more condition does."""
@@ -142,11 +145,15 @@ class Proof(Exportable):
             fact = ground.setting.read_hypothesis(item, place.beside, place.fixed)
             whole = closed_over(fact, place.frames)
             place.refuse_rereading([*self.given, *ground.said], fact)
+            setting = ground.setting.with_counters_of(whole, tuple(ground.hidden))
+            whole_numbers = setting.hypotheses[len(self.given) :]
+            wider = place.inner(None, whole_numbers)
             if is_definition:
-                require_definition(fact, place, self._record.definitions)
+                require_definition(fact, wider, self._record.definitions, whole_numbers)
             else:
-                Judge([*place.judge.hypotheses, fact], [fact], place.judge).refuse_plain_contradiction()
+                Judge([*wider.judge.hypotheses, fact], [fact], wider.judge).refuse_plain_contradiction()
             ground.remember(None if place.frames else item, whole)
+            ground.setting = setting
             ground.hidden.append(whole)
             listing.append(whole)
         theorem = logic.assume(whole)

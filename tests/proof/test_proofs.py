@@ -184,3 +184,68 @@ def test_threads_can_share_a_proof():
     claims = [f"(x + {n}*y)^2 >= {4 * n}*x*y and log(x + {n}) < x + {n}" for n in range(1, 25)]
     with ThreadPoolExecutor(4) as threads:
         assert sorted(step.number for step in threads.map(proof.have, claims)) == list(range(1, 25))
+
+
+def test_a_definition_cannot_reach_itself_through_an_inner_index():
+    with pytest.raises(RuleError, match="defined by itself"):
+        Proof().define("L[m] = sum(L[m - 1] for m in 2..2) + 1 for m in 1..3", "L")
+
+
+def test_a_definition_cannot_take_a_name_that_steps_use_otherwise():
+    proof = Proof()
+    inner = proof.fix("i", 1, 5)
+    with pytest.raises(RuleError, match="no longer arbitrary"):
+        inner.have("1 = 2", by=proof.define("i = 7", "i"))
+    proof.have("pi > 3")
+    with pytest.raises(ValueError, match="pi is ambiguous"):
+        proof.define("pi = 3", "pi")
+
+
+def test_the_limits_of_a_later_hypothesis_are_integers_and_shown_as_such():
+    proof = Proof("n >= 1")
+    total = proof.define("S = sum(w[i]^2 for i in 1..n)", "S")
+    proof.have("S >= 0", by=total)
+    assert "n is an integer" in str(proof)
+    Proof().define("L[m] = z*L[m - 1] for m in 1..M", "L")
+    Proof().fix("i", 1, "n").define("r[i] = y[i] - a", "r")
+    proof = Proof()
+    assert proof.verdict("n >= 1", by=proof.posit("n > 0 and w[n] > 0", "h"))
+
+
+@pytest.mark.parametrize("index", [sp.Idx("i", (1, 3)), sp.Symbol("i", integer=True, positive=True)])
+def test_a_later_hypothesis_keeps_what_its_index_assumes(index):
+    proof = Proof()
+    positive = proof.posit(sp.IndexedBase("w")[index] > 0, "h")
+    assert proof.verdict("w[1] > 0", by=positive)
+    assert not proof.verdict("w[0] > 0", by=positive)
+
+
+def test_a_fixed_symbol_keeps_its_assumptions():
+    assert Proof().fix(sp.Symbol("n", integer=True)).verdict("n^2 >= n")
+
+
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        lambda: Proof("0 < x < 1").verdict("w[x] = 5"),
+        lambda: Proof("0 < x < 1").fix("i", 1, "x"),
+        lambda: Proof("0 < x < 1").define("S = w[x]", "S"),
+        lambda: Proof("x < 0").verdict(sp.Eq(sp.Symbol("x", positive=True), 5)),
+        lambda: Derivation("1").eq("2 + sum(1 for i in 1..n) + sum(1 for i in 5..-n)"),
+    ],
+)
+def test_what_a_line_takes_for_granted_must_be_possible(attempt):
+    with pytest.raises(ValueError, match="contradict"):
+        attempt()
+
+
+def test_a_derivative_in_a_chain_does_not_ignore_the_line_before():
+    with pytest.raises(ValueError, match="would change what"):
+        Derivation("y = x^2").implies("diff(y, x) = 0")
+
+
+def test_a_short_name_clashes_with_every_spelling_of_a_name_in_use():
+    with pytest.raises(ValueError, match="in use"):
+        Proof("epsilon < 0").have(shorthand(sp.Symbol("ε"), x**2 + 1)() > 0)
+    with pytest.raises(ValueError, match="in use"):
+        Proof().fix("A", -3, -1).have(shorthand(sp.Symbol("A"), x**2 + 1)() > 0)

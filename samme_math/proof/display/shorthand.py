@@ -8,6 +8,7 @@ from sympy import Add, Basic, Eq, Expr, Indexed, Mul, S, Symbol
 from sympy.core.function import AppliedUndef
 
 from ..kernel.terms import build, name_of, parts, rebuilt, substitute, walk
+from .alphabet import key
 
 
 class Shorthand(Expr):
@@ -63,7 +64,7 @@ def refuse_clashes(written: Iterable[Basic], plain: Iterable[Basic]) -> None:
 
 
 def _look(node: Basic) -> tuple[str, bool, int]:
-    return name_of(node).name, isinstance(node, Indexed), len(parts(node))
+    return key(name_of(node).name), isinstance(node, Indexed), len(parts(node))
 
 
 @lru_cache(maxsize=1 << 12)

@@ -37,7 +37,8 @@ class Entry:
         # A symbol's case matters, so only a word gets a capital.
         opens_with_a_word = re.match(r"(?!(exp|log|tanh|min|max) )(a|[a-z]{2,})[ ,]", self.reason)
         reason = self.reason[0].upper() + self.reason[1:] if opens_with_a_word else self.reason
-        sentence = reason + f" (by {', '.join(self.premises)})" * bool(self.premises) + ("." if self.frames else ":")
+        sentence = (reason + f" (by {', '.join(self.premises)})" * bool(self.premises)).lstrip()
+        sentence += ("." if self.frames else ":") * bool(sentence)
         rows = [(sign, shortened(formula), why) for sign, formula, why in self.rows]
         opening = Paragraph(f"Step {self.number}.", [sentence, *self._circumstances()])
         return [opening, Chain(rows) if rows else display(shortened(self.claim))]

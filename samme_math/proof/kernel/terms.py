@@ -29,7 +29,7 @@ class ForAll(Boolean):
     """
 
     def __new__(cls, body: Basic, limits: Any) -> "ForAll":
-        limits = (limits,) if isinstance(limits, Symbol) else tuple(limits)
+        limits = (limits,) if isinstance(limits, sp.Expr) else tuple(limits)
         if len(limits) not in (1, 3) or not isinstance(limits[0], Symbol) or not isinstance(body, Boolean):
             raise ValueError("write ForAll(statement, (i, first, last)) or ForAll(statement, i)")
         return Basic.__new__(cls, body, Tuple(*(sp.sympify(limit, strict=True) for limit in limits)))

@@ -22,7 +22,7 @@ from ..kernel.terms import (
 from .formulas import RELATIONS, SIGN_WORDS, Formulas, members, statement, term
 from .markers import Definition, First, In, IsRandom, Keeps, Last, Listed, SetOf
 from .names import key, mentions
-from .tokens import Group, Item, Items, cut, is_group, is_name, is_operand, spelled, split
+from .tokens import Group, Item, Items, cut, is_group, is_name, is_operand, names_in, spelled, split
 
 REAL = ("real", "reals", "Reals", "R", "number", "numbers")
 _PLURALS = ("integers", "Integers", "reals", "Reals", "numbers")
@@ -122,7 +122,9 @@ class Conditions(Formulas):
             return self.formula(items)
         sides = split(rest, *RELATIONS)
         subjects = [side for side in sides if is_variable(side)] if sides[1:] else sides
-        if subjects[1:] and not any(word in _PLURALS for word in words):
+        if not marked[-1] and (side := len(split(items[: marked.index(True)], *RELATIONS)) - 1):  # x < integer n
+            subjects = [sides[side]]
+        elif subjects[1:] and not any(word in _PLURALS for word in words):
             is_noun = any(word not in tuple(SIGN_WORDS) for word in words)
             subjects = subjects[-2:-1] if is_noun and (not marked[-1] or len(sides) == 3) else []
         if not subjects:
@@ -135,8 +137,6 @@ class Conditions(Formulas):
     def listed(self, items: Items) -> list[Basic]:
         """The statements of `a > 0, b > 0`; `a, b > 0` is one."""
         parts = [part[1:] if part[:1] == ["and"] and at else part for at, part in enumerate(split(items, ","))]
-        if parts[1:] and all(map(is_variable, parts[1:])) and parts[0][1:] and all(map(is_property, parts[0][:-1])):
-            return [self.logic(parts[0][:-1] + subject) for subject in [parts[0][-1:], *parts[1:]]]  # positive a, b
         found, run = list[Basic](), list[Items]()
         for part, following in zip(parts, [*parts[1:], []], strict=True):
             run.append(part)
@@ -145,7 +145,8 @@ class Conditions(Formulas):
                     f"{spelled(*part)}, {spelled(*following)} is ambiguous: write both bounds for each, "
                     "as in a, b in (0, 1), or join the two with 'and'"
                 )
-            if not following or not (is_variable(part) or (_opens_list(part) and is_variable(following))):
+            goes_on = is_variable(part) or _kind_of(part) or _opens_list(part) and is_variable(following)
+            if not following or not goes_on:
                 said = [self.logic(one) for one in with_shared_predicates(run)]
                 found, run = [*found, all_of(*map(statement, said)) if parts[1:] else said[0]], []
         return found
@@ -164,11 +165,11 @@ class Conditions(Formulas):
             case ["range", Group("(", arguments)] if len(ends := split(arguments, ",")) <= 2:
                 *start, stop = ends
                 ends = [*(start or [["0"]]), stop[:-2] if stop[-2:] == ["+", "1"] else [*stop, "-", "1"]]
-            case [Group(_, inside)]:
+            case [Group(opening, inside, closing)] if opening + closing not in ("[)", "(]"):
                 ends = split(inside, "..")
             case _:
                 ends = split(items, "..", "to")
-        limits = [self.term(end) for end in ends if "," not in end]
+        limits = [self.term(end) for end in ends if ends[1:] and "," not in end and "." not in spelled(*end[:2])]
         if len(limits) != 2 or any(limit.is_Rational and not limit.is_Integer for limit in limits):
             raise ValueError("write a range as 1..n or range(1, n + 1); it goes in steps of 1. An interval is [0, 1]")
         return limits[0], limits[1]
@@ -255,21 +256,39 @@ def _closes_list(part: Items, opening: Items) -> bool:
     return len(sides) == 2 and "=" not in part and is_another and ascends[0] == ascends[1]
 
 
+def _kind_of(part: Items) -> Items:
+    """The `positive integers` of `positive integers m`."""
+    return (
+        part[:-1]
+        if part[1:] and all(map(is_property, part[:-1])) and is_name(part[-1]) and not is_property(part[-1])
+        else []
+    )
+
+
 def with_shared_predicates(parts: list[Items]) -> list[Items]:
-    """`a`, `b > 0` become `a > 0`, `b > 0`."""
+    """`a`, `b > 0` become `a > 0`, `b > 0`, and `integers m`, `n` become `integers m`, `integers n`."""
     before: Items = []
     if len(parts) > 1 and _opens_list(parts[0]) and is_variable(parts[1]):
         subject = split(parts[0], *RELATIONS)[1]
         before, parts = parts[0][: -len(subject)], [subject, *parts[1:]]
     shared: list[Items] = []
-    predicate: Items = []
-    for part in reversed(parts):
-        shared.append(before + part + predicate * is_variable(part))
-        if not is_variable(part):
-            words = part[2:] if part[1:2] == ["and"] else part  # a, b and c are positive
-            predicate = split(words[2 if words[1:] and is_group(words[1], "[") else 1 :], "and")[0]
-            opens = predicate[:1] and (
-                predicate[0] in (*RELATIONS, "in", "from", "is", "not") or is_property(predicate[0])
-            )
-            predicate = predicate if opens else []
-    return shared[::-1]
+    kind, subjects = Items(), list[Items]()
+    for part in parts:
+        words = part[2:] if part[1:2] == ["and"] else part  # a, b and c are positive
+        predicate = split(words[2 if words[1:] and is_group(words[1], "[") else 1 :], "and")[0]
+        opens = predicate and (predicate[0] in (*RELATIONS, "in", "from", "is", "not") or is_property(predicate[0]))
+        is_about_them = any(len(one) == 1 and one[0] in names_in(part) for one in subjects)  # x, y, x < y
+        if _kind_of(part):
+            kind, subjects = _kind_of(part), [part[-1:]]
+        elif is_variable(part) or kind and all(map(is_variable, split(part, "and"))):
+            part, subjects = kind + part, [*subjects, part]
+        else:
+            if opens and not is_about_them and any(word in _PLURALS for word in kind):
+                raise ValueError(
+                    f"{spelled(*kind)} may or may not reach {spelled(*part)}: write m, n are integers; ..."
+                )
+            if opens and subjects and not is_about_them and not kind:
+                shared[-len(subjects) :] = [one + predicate for one in shared[-len(subjects) :]]
+            kind, subjects = [], []
+        shared.append(before + part)
+    return shared

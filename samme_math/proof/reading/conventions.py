@@ -140,8 +140,13 @@ def of_every_entry(entry: Indexed, facts: Callable[[Indexed], list[Basic]]) -> l
 
 @lru_cache(maxsize=1 << 12)
 def _always_summed(node: Basic) -> tuple[sp.Tuple, ...]:
-    if isinstance(node, (sp.Piecewise, sp.Or, sp.Implies, ForAll)):
+    if isinstance(node, (sp.Piecewise, sp.Or)):
         return ()
+    if isinstance(node, sp.Implies | ForAll):
+        condition, body = node.args if isinstance(node, sp.Implies) else node.args[::-1]
+        return tuple(
+            limits for limits in _always_summed(body) if free(condition).isdisjoint(free(sp.Tuple(*limits[1:])))
+        )
     inner = (limits for part in parts(node) for limits in _always_summed(part))
     own = [node.args[1]] if isinstance(node, BINDERS) else []
     return (*(limits for limits in inner if not own or own[0][0] not in free(sp.Tuple(*limits[1:]))), *own)

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import sympy as sp
 from sympy import Basic, Expr, Indexed, S, Symbol, Tuple
+from sympy.functions.elementary.piecewise import ExprCondPair
 
 from ..display import to_text
 from ..kernel import evaluate, terms
 from ..kernel.terms import BINDERS, ForAll, IsInteger, all_of, build, free, name_of, parts, walk
+from .conventions import counters
 from .limits import enforce_limits
 
 Facts = tuple[Basic, ...]
@@ -97,8 +99,12 @@ class Dependence:
     def refuse_ties(self, held: Basic | None, is_at_a_point: bool = False) -> None:
         """Refuse an equation that links the variable to a name of `held`, or with None to any name."""
         whole = {name_of(x.args[0]) for fact in self._facts for x in walk(fact) if isinstance(x, IsInteger)}
+        whole -= _names(held) - set(counters(Tuple(held, *self._facts))) if held is not None else set()
+        varies = held is None or self._name in free(held)
         others = [fact for fact in self._facts if fact not in self._definitions]
-        ties = [tie for fact in others for tie in _equations(fact) if not self._is_no_tie(tie, is_at_a_point)]
+        ties = [
+            tie for fact in others for tie in _equations(fact) if not (varies and self._is_no_tie(tie, is_at_a_point))
+        ]
         linked = {self._name}
         for _ in ties:
             for tie in ties:
@@ -138,9 +144,18 @@ def _names(node: Basic) -> frozenset[Basic]:
 def _equations(fact: Basic) -> Iterator[Basic]:
     if isinstance(fact, sp.Eq) and fact.lhs != fact.rhs:
         yield fact
+    elif isinstance(fact, sp.Not) and isinstance(fact.args[0], sp.Ne):
+        yield build(sp.Eq, *fact.args[0].args)
     elif isinstance(fact, ForAll | sp.Implies | sp.And | sp.Or | sp.Equivalent):
         for part in parts(fact)[isinstance(fact, sp.Implies) :]:
             yield from _equations(part)
+
+
+def _is_linear(function: Basic, variable: Expr) -> bool:
+    """Its slope is then the same everywhere, so an equation can't be there to say where it is taken."""
+    moving = [part for part in parts(function) if name_of(variable) in free(part)]
+    may_be = not moving or function.is_Add or function.is_Mul and len(moving) == 1
+    return bool(may_be) and all(_is_linear(part, variable) for part in moving)
 
 
 def _is_plain(bound: Basic, facts: Facts) -> bool:
@@ -160,6 +175,9 @@ def _with_parts_changed(node: Basic, facts: Facts, change: _Change) -> Basic:
     if isinstance(node, sp.Implies):
         condition = change(node.args[0], facts)
         return terms.implies(condition, change(node.args[1], (*facts, *terms.conjuncts([condition]))))
+    if isinstance(node, ExprCondPair):
+        condition = change(node.args[1], facts)
+        return build(ExprCondPair, change(node.args[0], (*facts, *terms.conjuncts([condition]))), condition)
     return terms.rebuilt(node, [change(part, facts) for part in parts(node)])
 
 
@@ -180,10 +198,9 @@ def seen_through(node: Basic, facts: Sequence[Basic], is_hypothesis: bool = Fals
             return _with_parts_changed(node, facts, changed)
         dependence = Dependence(node.args[1][0], facts)
         function = dependence.written_out(changed(node.args[0], facts, is_compared_with_0))
-        varies = name_of(dependence.variable) in free(function)
-        dependence.refuse_ties(function, is_at_a_point=varies and is_compared_with_0)
-        if is_hypothesis and free(function) and not varies:
+        if is_hypothesis and free(function) and name_of(dependence.variable) not in free(function):
             raise ValueError(f"{to_text(node)} is 0 unless an equation says how it depends on {dependence.variable}")
+        dependence.refuse_ties(function, is_compared_with_0 and not _is_linear(function, dependence.variable))
         return build(sp.Derivative, function, node.args[1])
 
     result = changed(node, tuple(facts))

@@ -336,8 +336,8 @@ def _is_label(exponent: Items) -> bool:
     match exponent:
         case [Group("{", [Group("(" | "[")] | ["+" | "-"]), *_] | ["+", *_] | ["-", "+" | "-" | "*" | "/"] | ["-"]:
             return True
-        case [Group("(", [str(name)]), *_]:
-            return name in ("i", "j", "k", "m", "t")
+        case [Group("(" | "{" as opening, [str(name)]), *_]:
+            return name in ("new", "old") or opening == "(" and name in tuple("ijklmt")
         case [Group("[", inside), *_]:
             return not any(item in tuple(RELATIONS) for item in inside)
     return False

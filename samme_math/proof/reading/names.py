@@ -8,43 +8,24 @@ import sympy as sp
 from sympy import Basic, Indexed, IndexedBase, S, Symbol
 from sympy.core.function import AppliedUndef
 
-from ..display import GREEK, to_text
+from ..display import GREEK, key, to_text
 from ..kernel.terms import BINDERS, IsInteger, build, call, free, parts, rebuilt, walk
 from .markers import IsRandom, Last, Minimisers
 
 _WORDS = {*GREEK.values(), "err", "eps", "lr", "tp", "fp", "tn", "fn"}
-_LABELS = {
-    *_WORDS,
-    "min",
-    "max",
-    "old",
-    "new",
-    "opt",
-    "hat",
-    "bar",
-    "avg",
-    "sum",
-    "tot",
-    "in",
-    "out",
-    "pos",
-    "neg",
-    "val",
-}
+_LABELS = _WORDS.union(
+    ["min", "max", "mid", "hi", "lo", "lim", "old", "new", "init", "opt", "est", "hat", "bar", "avg", "sum", "tot"],
+    ["mix", "in", "out", "pos", "neg", "val"],
+)
+INDEX_LETTERS = tuple("ijklmnt")
 _TWINS = str.maketrans("аеорсухіјАВЕКМНОРСТХΑΒΕΖΗΙΚΜΝΟΡΤΥΧο", "aeopcyxijABEKMHOPCTXABEZHIKMNOPTYXo")
-
-
-@lru_cache(maxsize=1 << 12)
-def key(name: str) -> str:
-    """The same for every spelling of a name: ε and epsilon, P_1 and P1, lamda (as SymPy has it) and lambda."""
-    name = "".join(GREEK.get(letter, letter) for letter in name).replace("varepsilon", "epsilon")
-    return re.sub(r"(?<=\D)_(?=\d+$)", "", name.replace("lamda", "lambda"))
 
 
 def _subscripts(name: str) -> set[str]:
     """What may be an index in a name: the i and k of p_ik, but nothing in x_min."""
     pieces = key(name).split("_")[1:]
-    return {*pieces, *(letter for piece in pieces if len(piece) <= 3 and piece not in _LABELS for letter in piece)}
+    runs = (piece for piece in pieces if piece not in _LABELS and (len(piece) <= 3 or set(piece) <= {*INDEX_LETTERS}))
+    return {*pieces, *"".join(runs)}
 
 
 def is_subscript(index: Symbol, node: Basic) -> bool:
@@ -190,15 +171,18 @@ def _declared_in(hypothesis: Basic) -> Iterator[str]:
     """The names that it defines, compares with plain numbers or calls integers: pointless for a constant."""
     for node in walk(hypothesis):
         if node.is_Relational or isinstance(node, IsInteger):
-            yield from map(_name, free(node) if len(free(node)) == 1 else node.args[:1] if node.is_Equality else ())
+            is_definition = node.is_Equality and not node.rhs.is_Symbol
+            yield from map(_name, free(node) if len(free(node)) == 1 else node.args[:is_definition])
 
 
 def _refuse_run_on_index(body: Basic, index: Symbol) -> None:
     """Under a sum over i, wi may be w[i]. So may xi and pi, if nothing else there has the index."""
-    for name in ["pi"] * body.has(S.Pi) + sorted(x.name for x in free(body) if isinstance(x, Symbol)):
-        stem = name.removesuffix(index.name)
-        is_stem = stem != name and (len(stem) == 1 or stem in _WORDS)
-        if is_stem and (name not in _WORDS or index not in free(body)):
+    has_lone_pi = any(S.Pi in parts(node) and node.args[0] != 2 for node in walk(sp.Tuple(body)))  # not 2*pi
+    for name in ["pi"] * has_lone_pi + sorted(x.name for x in free(body) if isinstance(x, Symbol)):
+        run_on = re.fullmatch(r"(\w)([ijk]{2,3})|(.+)_(in|tp|tn|fn|pi)", name)
+        stem = run_on[1] or run_on[3] if run_on else name.removesuffix(index.name)
+        is_stem = index.name in name[len(stem) :] and (bool(run_on) or len(stem) == 1 or stem in _WORDS)
+        if is_stem and (name not in _WORDS and "_" not in name or index not in free(body)):
             raise ValueError(f"{name} is ambiguous where {index} is an index: write {stem}[{index}], or rename it")
 
 

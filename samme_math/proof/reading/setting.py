@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sympy import Basic, S, Symbol
 
-from ..kernel.terms import all_of, conjuncts, free, name_of
-from .conventions import differentiability, quantified, tacit
+from ..kernel.terms import IsInteger, all_of, conjuncts, free, name_of
+from .conventions import counters, differentiability, quantified, tacit
 from .dependence import seen_through
 from .formulas import statement
 from .limits import TOO_DEEP, enforce_limits
@@ -78,8 +78,15 @@ class Setting:
         own, standing = self._take_in([], [hypothesis], beside, fixed), (*self.hypotheses, *beside)
         if not own.given:
             raise ValueError("SymPy reduced the statement to True before the checker saw it; give it as text")
-        found = [seen_through(one, standing, is_hypothesis=True) for one in quantified(standing, own.given, ())]
-        return all_of(*found)
+        stated = [
+            one for one in quantified(standing, own.given, own.assumed) if one in own.given or one not in own.assumed
+        ]
+        return all_of(*(seen_through(one, standing, is_hypothesis=True) for one in stated))
+
+    def with_counters_of(self, hypothesis: Basic, beside: Trees) -> "Setting":
+        """The indices and limits of a later hypothesis are integers too."""
+        whole = [IsInteger(x) for x in counters(hypothesis) if IsInteger(x) not in beside]
+        return replace(self, hypotheses=tuple(dict.fromkeys([*self.hypotheses, *whole])))
 
     def _take_in(self, lines: list[Any], given: list[Any], beside: Trees, fixed: Sequence[Symbol]) -> Input:
         standing = (*self.lines, *self.source.given, *self.source.assumed, *beside)

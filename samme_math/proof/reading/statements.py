@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import sympy as sp
 from sympy import Basic, Symbol, Tuple
 
-from ..kernel.terms import IsInteger, all_of, build, conjuncts, for_every, implies, is_defined, substitute, walk
+from ..display import to_text
+from ..kernel.terms import IsInteger, all_of, build, conjuncts, for_every, free, implies, is_defined, substitute, walk
 from .conditions import REAL, Conditions, is_property, is_range, is_set, is_variable, keeping, with_shared_predicates
 from .conventions import counters
 from .formulas import RELATIONS, statement
-from .names import is_subscript, mentions
-from .tokens import Group, Items, cut, is_group, is_name, is_operand, spelled, split
+from .names import INDEX_LETTERS, is_subscript, mentions
+from .tokens import Group, Items, cut, is_group, is_name, is_operand, names_in, spelled, split
 
 _ARROWS = ("->", "<=>")
 _IFS = ("given", "where", "if")
@@ -34,9 +36,14 @@ class _Clause:
         def counts(x: Symbol) -> bool:
             return x in counters(body) or any(is_subscript(x, node) for node in walk(body))
 
-        for x in [*filter(counts, self.reals), *(x for x in self.indices if not counts(x))]:
+        for x in filter(counts, self.reals):
+            raise ValueError(f"{x} may be whole or real, as it is an index too: write {x} in 0..n, or rename one")
+        for x in (x for x in self.indices if not counts(x)):
             raise ValueError(f"{x} is ambiguous, as it may be whole or real: write {x} in 0..n or {x} in [0, n]")
         unbounded = [limits[0] for limits in self.limits if len(limits) == 1]
+        for x in (x for x in unbounded if x.name not in INDEX_LETTERS and x in free(body) and counts(x)):
+            if x not in counters(body) and IsInteger(x) not in conjuncts(self.conditions):
+                raise ValueError(f"{x} is ambiguous as a subscript: write w[{x}] for an index, or rename the label")
         whole = {x: Symbol(x.name, integer=True) for x in unbounded if IsInteger(x) in conjuncts(self.conditions)}
         kinds = [kind(x) for x in unbounded for kind in (IsInteger, is_defined)]
         conditions = [one for one in conjuncts(self.conditions) if one not in kinds]
@@ -60,6 +67,11 @@ class Statements(Conditions):
                     raise ValueError(
                         f"how far the quantifier over {node.index} reaches is ambiguous: write brackets, "
                         "as in (A -> B) for i in 1..n or (A for i in 1..n) -> B"
+                    )
+            for one, later in pairwise(conjuncts(found[-1:]) if self._unbracketed else ()):
+                if one in self._unbracketed and one.index in free(later) - set(counters(later)):
+                    raise ValueError(
+                        f"{to_text(later)} is ambiguous: write ... for all {one.index} if {to_text(later)}"
                     )
         self._unbracketed = outer
         return all_of(*map(statement, found)) if found[1:] else found[0]
@@ -152,12 +164,13 @@ class Statements(Conditions):
         """all i, j; i in 1..n, i != k; x > 0. After indices of the `body`, another statement may follow."""
         clause, indices, is_universal = _Clause(), set(_indices(body)), items[:1] == ["every"]
         items, *filters = split(items, *_IFS)
+        _refuse_list_of_values(items)
         parts: list[Items] = []
         start, is_about_indices = 0, True
         for piece in split(items, ",", "and", "for"):
             part, bound = piece[1:] if piece[:1] == ["every"] else piece, {_subject(part) for part in parts}
             is_index = _runs(part) or _subject(part) in indices and (is_universal or len(part) == 1)
-            is_filter = not bound.isdisjoint(_names(part)) and bound.isdisjoint(_indices(part))
+            is_filter = not bound.isdisjoint(names_in(part)) and bound.isdisjoint(_indices(part))
             is_about_indices &= bool(parts) or is_index
             if is_about_indices and part and not (is_index or len(items) == start + 1):
                 if not is_filter:
@@ -173,12 +186,13 @@ class Statements(Conditions):
             x = Symbol(_subject(part) or "", real=True)
             is_new = x.name and all(x != limits[0] for limits in clause.limits)
             is_real = any(item in REAL for item in part if item != x.name)
+            is_interval = part[1:2] == ["in"] and isinstance(part[2], Group) if len(part) == 3 else False
             if is_new and (_runs(part) or is_universal or len(part) == 1 or is_real and len(part) <= 3):
                 clause.limits.append(self.limits(part if _runs(part) else [x.name]))
                 clause.conditions += keeping(clause.limits[-1])
-                clause.reals += [x] * is_real
+                clause.reals += [x] * (is_real or is_interval and not _runs(part) and not is_group(part[2], "{"))
                 clause.indices += [x] * ("from" in part)
-            if len(part) != 1 and not (is_new and _runs(part)):
+            if not (len(part) == 1 and is_name(part[0])) and not (is_new and _runs(part)):
                 clause.conditions.append(statement(self.logic(part)))
         clause.conditions += [statement(self._sentence(part)) for part in filters]
         return clause
@@ -197,13 +211,16 @@ class Statements(Conditions):
         return self._quantified(_Clause([Tuple(x) for x in indices]), self.sentences(items))
 
 
+def _refuse_list_of_values(items: Items) -> None:
+    pieces = split(items, ",")
+    for before, piece in pairwise(pieces):
+        is_lone = len(piece) == 1 and isinstance(piece[0], str) and (not is_name(piece[0]) or piece is pieces[-1])
+        if is_lone and ("=" in before or "!=" in before):
+            raise ValueError("a list of values is ambiguous: write for n in {1, 2, 3}, or i != j and i != k")
+
+
 def _runs(part: Items) -> bool:
     return is_range(part) or part[1:2] == ["in"] and is_set(part[2:])
-
-
-def _names(items: Items) -> Iterator[str]:
-    for item in items:
-        yield from _names(item.items) if isinstance(item, Group) else [item]
 
 
 def _indices(items: Items, inside: bool = False) -> Iterator[str]:

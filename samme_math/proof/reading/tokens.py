@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..display import GREEK
@@ -140,6 +141,11 @@ def is_operand(item: Item) -> bool:
 
 def is_group(item: Item, opening: str) -> bool:
     return isinstance(item, Group) and item.opening == opening
+
+
+def names_in(items: Items) -> Iterator[str]:
+    for item in items:
+        yield from names_in(item.items) if isinstance(item, Group) else [item] * is_name(item)
 
 
 def split(items: Items, *separators: str) -> list[Items]:
