@@ -76,7 +76,7 @@ class AdaBoostMM(Booster):
     def _start(self, log_weights: np.ndarray, y: np.ndarray, K: int) -> np.ndarray:
         return np.where(np.arange(K) == y[:, None], -inf, log_weights[:, None])
 
-    def _lesson(self, costs: np.ndarray, y: np.ndarray) -> np.ndarray:
+    def _learner_weights(self, costs: np.ndarray, y: np.ndarray) -> np.ndarray:
         """A weight for each row and label: how far that label's cost lies under the row's largest."""
         C = costs.copy()
         C[np.arange(len(y)), y] = -costs.sum(axis=1)

@@ -50,7 +50,7 @@ class Algorithm(ABC):
         for m in rounds:
             log_weights -= log_weights.flat[log_weights.argmax()]  # the heaviest weighs 1
             weights = np.exp(log_weights)
-            learner, answer = learners.fit(self._lesson(weights, y))
+            learner, answer = learners.fit(self._learner_weights(weights, y))
             log_error = log_share(self._mistakes(answer, K), weights, log_weights)
             if m == 0:
                 refuse_guessing(answer, sample)
@@ -86,7 +86,7 @@ class Algorithm(ABC):
         """The logarithms of the first round's weights."""
         return log_weights
 
-    def _lesson(self, weights: np.ndarray, y: np.ndarray) -> np.ndarray:
+    def _learner_weights(self, weights: np.ndarray, y: np.ndarray) -> np.ndarray:
         """The weights that the learner is fitted to."""
         return weights
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .lanes import aligned
 from .layout import TIE, Values
+from .simd import aligned
 from .threads import share_out
 from .voting import BLOCK, Packed, tally
 

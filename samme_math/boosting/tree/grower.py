@@ -9,9 +9,9 @@ from . import layout
 from .compiling import without_dispatch
 from .forest import Tree
 from .growing import grow
-from .lanes import LANES, aligned
 from .layout import DONE, NONE, OPEN, Grown, Histograms, SortedLists, State, Table, Values
 from .ranking import MAX_CODES, interleave, rank
+from .simd import LANES, aligned
 from .threads import Crew
 
 MAX_ROWS, MAX_CLASSES = 2**31, 2**16

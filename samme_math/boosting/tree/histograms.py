@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from .compiling import inlined, kernel
-from .lanes import LANES, any_less, load, spread, store, where_less
 from .layout import MIDDLE, NO_GAIN, NONE, TIE, Histograms, State
+from .simd import LANES, any_less, load, spread, store, where_less
 
 # Subtraction leaves errors in proportion to the weight first counted, which must stay under the tolerance for ties.
 MIN_INHERITED_SCALE = 1e-4

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from .compiling import kernel
-from .lanes import LANES, prefetch, spread, store
 from .layout import MIDDLE, NO_GAIN, TIE, SortedLists, State
+from .simd import LANES, prefetch, spread, store
 
 LOOK_AHEAD, FAR_ROWS = 96, 30_000  # in a table of more rows than that, weights are slow to arrive unless sent for
 
