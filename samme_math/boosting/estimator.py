@@ -1,8 +1,9 @@
 """What the four algorithms share as scikit-learn classifiers."""
 
 import warnings
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
+from functools import partial
+from itertools import count, islice, starmap
 from numbers import Integral
 from typing import Any, Self
 
@@ -12,19 +13,24 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
-from tqdm import tqdm
 
+from . import pickling
+from .batches import Batches
+from .calibration import Link
+from .fitting import boost, boost_best_size
+from .held_out import Boosting, HeldOut
 from .labels import as_labels, codes_of, find_classes
-from .learners import Clones, Committee, Trees, gaps
-from .loop import Algorithm, Run, Stop
+from .learners import Clones, Committee, Trees, gaps, refuse_too_many_labels
+from .loop import Algorithm, Stop
 from .parameters import check_parameters, has_tags, is_auto
 from .sample import Sample
-from .tables import as_numbers, as_weights, refuse_merged_values
-from .temperature import Voter, fit_sharpness
+from .tables import as_table, read_training_table
 from .tree import Forest
-from .tree_size import automatic_size
+from .tree_size import candidate_sizes
+from .weights import as_weights, log_class_weights
 
 MAX_SORTED_CELLS = 1_000_000  # sorting the rows copies X
+MOST_EXACT_ROWS, AUTOMATIC_BINS = 2_000, 255
 
 
 class Booster(Algorithm, ClassifierMixin, BaseEstimator):
@@ -35,19 +41,23 @@ class Booster(Algorithm, ClassifierMixin, BaseEstimator):
     n_estimators : int, default=100
         The most rounds to run.
     max_leaf_nodes : int or "auto", default="auto"
-        The leaves of each tree; 2 gives stumps. "auto" takes it from the training data.
+        The leaves of each tree; 2 gives stumps. "auto" chooses among several sizes on held-out rows.
     learning_rate : float, default=1.0
         Multiplies every step. The theory is about 1.
     temperature : float or "auto", default="auto"
-        The T in `predict_proba`, softmax(V / T). "auto" fits it on held-out rows; 1 is the paper's link.
-    max_bins : int or None, default=None
-        The most bins that a feature's values are put in. None considers every split.
+        The T in `predict_proba`, softmax((V + b) / T). "auto" fits T and the offsets b on held-out rows.
+        With a number b is 0, and 1 is the paper's link.
+    max_bins : int, None or "auto", default="auto"
+        The most bins that a feature's values are put in. None considers every split. So does "auto", except that it
+        takes 255 if `max_leaf_nodes` is "auto" too and there are over 2,000 distinct rows.
     estimator : classifier or None, default=None
         A classifier that accepts `sample_weight`, to boost in place of our trees.
     random_state : int, RandomState or None, default=None
         Seeds the clones of `estimator`. Our trees use no randomness.
     verbose : bool, default=False
         Show a progress bar.
+    class_weight : dict, "balanced" or None, default=None
+        Multiplies the weight of each class's rows. "balanced" gives every class the same total.
 
     Attributes
     ----------
@@ -55,7 +65,7 @@ class Booster(Algorithm, ClassifierMixin, BaseEstimator):
         The learner, weighted error, its logarithm, and the step of each round that was kept.
     stop_reason_ : str
         "reached n_estimators", "perfect learner", "no better than guessing" or "error underflow".
-    max_leaf_nodes_, temperature_
+    max_leaf_nodes_, max_bins_, temperature_, offsets_
         The values in use. `max_leaf_nodes_` is None if `estimator` was given.
     classes_, n_classes_, n_features_in_, feature_names_in_, feature_importances_
         As in scikit-learn.
@@ -67,10 +77,11 @@ class Booster(Algorithm, ClassifierMixin, BaseEstimator):
         max_leaf_nodes: int | str = "auto",
         learning_rate: float = 1.0,
         temperature: float | str = "auto",
-        max_bins: int | None = None,
+        max_bins: int | str | None = "auto",
         estimator: Any = None,
         random_state: Any = None,
         verbose: bool = False,
+        class_weight: Any = None,
     ) -> None:
         self.n_estimators = n_estimators
         self.max_leaf_nodes = max_leaf_nodes
@@ -80,6 +91,7 @@ class Booster(Algorithm, ClassifierMixin, BaseEstimator):
         self.estimator = estimator
         self.random_state = random_state
         self.verbose = verbose
+        self.class_weight = class_weight
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -102,74 +114,112 @@ class Booster(Algorithm, ClassifierMixin, BaseEstimator):
     def _fit(self, X: Any, y: Any, sample_weight: Any) -> None:
         check_parameters(self, needs_shares=self._soft)
         sample = self._read_training_rows(X, y, sample_weight)
-        self._kind: Trees | Clones
-        if self.estimator is None:
-            if self._soft and sample.X.size <= MAX_SORTED_CELLS:
-                # SAMME.R's weights span so many orders that some gains lie at the very edge of a tie.
-                sample = sample.in_order()
-            max_bins = self.max_bins and int(self.max_bins)
-            size = automatic_size(sample, max_bins) if is_auto(self.max_leaf_nodes) else int(self.max_leaf_nodes)
-            self._kind = Trees(self.classes_, self._soft, size, max_bins)
-        else:
-            self._kind = Clones(self.classes_, self._soft, self.estimator, self.random_state)
-        self.max_leaf_nodes_ = getattr(self._kind, "max_leaf_nodes", None)
+        if self._per_label:
+            refuse_too_many_labels(sample)
+        if self._soft and self.estimator is None and sample.X.size <= MAX_SORTED_CELLS:
+            # SAMME.R's weights span so many orders that some gains lie at the very edge of a tie.
+            sample = sample.in_order()
+        chooses, calibrates = self.estimator is None and is_auto(self.max_leaf_nodes), is_auto(self.temperature)
+        self.max_bins_ = self._bins(chooses and sample.n_distinct > MOST_EXACT_ROWS)
+        self._kind: Trees | Clones = (
+            Trees(self.classes_, self._soft, self._columns, self.max_bins_)
+            if self.estimator is None
+            else Clones(self.classes_, self._soft, self.estimator, self.random_state)
+        )
 
-        run = self._run(sample, "boosting")
+        boosting = Boosting(lambda rows, size: self._kind.on(rows, self._per_label, size), self._boost, self._pack)
+        n_rounds, verbose = int(self.n_estimators), bool(self.verbose)
+        if chooses:
+            ranked = sample.ranked(self.max_bins_)
+            held_out = HeldOut(boosting, sample, candidate_sizes(ranked), n_rounds, ranked)
+            self.max_leaf_nodes_: int | None
+            self.max_leaf_nodes_, run = boost_best_size(boosting, held_out, verbose)
+        else:
+            self.max_leaf_nodes_ = int(self.max_leaf_nodes) if self.estimator is None else None
+            run = boost(boosting, sample, self.max_leaf_nodes_, n_rounds, verbose)
+
         self.estimators_, self.stop_reason_ = run.learners, run.stop.value
         self.estimator_weights_, self.estimator_log_errors_ = np.array(run.steps), np.array(run.log_errors)
         least = np.isfinite(run.log_errors) * np.finfo(float).smallest_subnormal  # 0 means that no row was wrong
         self.estimator_errors_ = np.maximum(np.exp(run.log_errors), least)
-        self._packed = self._pack(run.learners, run.steps), self.estimator_weights_.copy()
+        self._packed: tuple[Any, list[Any], np.ndarray] | None = None
+        self._committee()
         if self.learning_rate > 1:
             self._warn_of_overshooting(sample)
-        self.temperature_ = self._fit_temperature(sample) if is_auto(self.temperature) else float(self.temperature)
+        self._link: Link | None = None
+        self.temperature_, self.offsets_ = 1.0 if calibrates else float(self.temperature), np.zeros(self.n_classes_)
+        if calibrates:
+            held_out = held_out if chooses else HeldOut(boosting, sample, [self.max_leaf_nodes_], n_rounds)
+            link = held_out.calibrate(self.max_leaf_nodes_, self._committee(), self._totals(), in_full=not chooses)
+            self._link, self.temperature_, self.offsets_ = link, float(link.temperatures[-1]), link.offsets[-1].copy()
 
     def _read_training_rows(self, X: Any, y: Any, sample_weight: Any) -> Sample:
-        table = self._read(X, reset=True)
-        refuse_merged_values(X, table)
+        table, columns = read_training_table(X)
+        validate_data(self, X if hasattr(X, "columns") else table, skip_check_array=True)
         labels, weights = _read_targets(len(table), y, sample_weight)
         if not weights.all():
             table, labels, weights = table[weights > 0], labels[weights > 0], weights[weights > 0]
         self.classes_ = find_classes(labels)
         self.n_classes_ = len(self.classes_)
-        log_weights = np.log(weights)
-        return Sample(table, codes_of(labels, self.classes_), log_weights - log_weights.max(), self.n_classes_)
+        codes, log_weights = codes_of(labels, self.classes_), np.log(weights)
+        self._log_class_weights = log_class_weights(self.class_weight, self.classes_, codes, log_weights)
+        log_weights += self._log_class_weights[codes]
+        sample = Sample(table, codes, log_weights - log_weights.max(), self.n_classes_, None, tuple(columns.categories))
+        sample, orders = sample.with_categories_ordered()
+        self._columns = columns.reordered(orders)
+        return sample
 
-    def _read(self, X: Any, reset: bool = False) -> np.ndarray:
-        if not reset:
-            check_is_fitted(self, "temperature_")
-        if hasattr(X, "columns"):  # other columns than in fit are the first thing to say
-            return as_numbers(validate_data(self, X, reset=reset, skip_check_array=True))
-        return validate_data(self, as_numbers(X), reset=reset, skip_check_array=True)
+    def _bins(self, is_large: bool) -> int | None:
+        if is_auto(self.max_bins):
+            return AUTOMATIC_BINS if is_large else None
+        return None if self.max_bins is None else int(self.max_bins)
 
-    def _run(self, sample: Sample, title: str) -> Run:
-        rounds: Iterable[int] = range(self.n_estimators)
-        with self._kind.on(sample, self._per_label) as learners:
-            return self._boost(sample, learners, tqdm(rounds, title, unit="round") if self.verbose else rounds)
+    def _checked(self, X: Any) -> Any:
+        """X, if the model is fitted and has its columns."""
+        check_is_fitted(self, "temperature_")
+        if not hasattr(X, "columns") and len(getattr(X, "shape", ())) != 2:
+            X = as_table(X)
+        return validate_data(self, X, reset=False, skip_check_array=True)
+
+    def _read(self, X: Any) -> np.ndarray:
+        X = self._checked(X)
+        return self._columns.read(X)
+
+    def _batches(self, X: Any) -> Batches:
+        return Batches(self._checked(X), self._columns, self.n_classes_)
 
     def _pack(self, learners: list[Any], steps: Any) -> Forest | Committee:
         return self._kind.committee(learners, self._votes_a_step * np.asarray(steps), self._scores)
 
+    def _rounds(self) -> tuple[list[Any], np.ndarray]:
+        """`estimators_` and `estimator_weights_` as they are now, which a user may have changed."""
+        learners, steps = list(self.estimators_), np.asarray(self.estimator_weights_, dtype=float)
+        if not learners or steps.shape != (len(learners),):
+            raise ValueError(
+                f"The model has {len(learners)} estimators_ and {steps.size} estimator_weights_. It needs at least "
+                "one learner, and a weight for each: to drop rounds, cut both alike."
+            )
+        return learners, steps
+
     def _committee(self) -> Forest | Committee:
-        """The learners, voting with `estimator_weights_` as it is now."""
-        committee, steps = self._packed
-        unchanged = np.array_equal(steps, self.estimator_weights_)
-        return committee if unchanged else self._pack(self.estimators_, self.estimator_weights_)
+        """The learners, ready to vote."""
+        learners, steps = self._rounds()
+        packed = self._packed
+        if packed is None or learners != packed[1] or not np.array_equal(steps, packed[2]):
+            if not all(map(self._kind.owns, learners)):
+                raise ValueError("estimators_ holds a learner that was not fitted to this model's columns and classes.")
+            self._packed = packed = self._pack(learners, steps), learners, steps.copy()
+        return packed[0]
 
-    def _totals(self, steps: Any) -> np.ndarray:
+    def _totals(self) -> np.ndarray:
         """The scale of the votes after each round: A, the sum of the steps."""
-        return self._votes_a_step * np.abs(steps).cumsum()
+        return self._votes_a_step * np.abs(self.estimator_weights_).cumsum()
 
-    def _fit_temperature(self, sample: Sample) -> float:
-        def voter(committee: Forest | Committee, steps: Any) -> Voter:
-            return lambda X: committee.votes(X) / (self._totals(steps)[-1] or 1.0)
-
-        def refit(part: Sample) -> Voter:
-            run = self._run(part, "temperature")
-            return voter(self._pack(run.learners, run.steps), run.steps)
-
-        sharpness = fit_sharpness(sample, voter(*self._packed), refit)
-        return float(self._totals(self.estimator_weights_)[-1] / sharpness) or 1.0
+    def _link_at(self, n_rounds: int) -> tuple[float, np.ndarray]:
+        """T and b for the votes of so many rounds."""
+        if self._link is None or n_rounds >= len(self._link.temperatures):
+            return self.temperature_, self.offsets_
+        return self._link.temperatures[n_rounds - 1], self._link.offsets[n_rounds - 1]
 
     def _warn_of_overshooting(self, sample: Sample) -> None:
         votes = self._committee().votes(sample.X)
@@ -186,69 +236,79 @@ class Booster(Algorithm, ClassifierMixin, BaseEstimator):
 
     def votes(self, X: Any) -> np.ndarray:
         """V: each row's votes for each class."""
-        X = self._read(X)
-        return self._committee().votes(X)
+        return self._batches(X).apply(self._committee().votes)
 
     def staged_votes(self, X: Any) -> Iterator[np.ndarray]:
-        X = self._read(X)
-        return self._committee().staged_votes(X)
+        return self._batches(X).apply_staged(self._committee().staged_votes)
 
     def predict(self, X: Any) -> np.ndarray:
-        """The class with the most votes; of those that tie, the first."""
-        X = self._read(X)
-        return self.classes_[self._committee().winners(X)]
+        """The likeliest class, which has the greatest V + b; of those that tie, the first."""
+        winners = self._winners(self._batches(X))
+        return self.classes_[winners]
 
     def staged_predict(self, X: Any) -> Iterator[np.ndarray]:
-        X = self._read(X)
-        return map(self.classes_.take, self._committee().staged_winners(X))
+        stages = self._staged_winners(self._batches(X))
+        return map(self.classes_.take, stages)
+
+    def _winners(self, batches: Batches) -> np.ndarray:
+        return batches.apply(partial(self._committee().winners, offsets=self._link_at(len(self.estimators_))[1]))
+
+    def _staged_winners(self, batches: Batches) -> Iterator[np.ndarray]:
+        offsets = np.array([self._link_at(m + 1)[1] for m in range(len(self.estimators_))])
+        return batches.apply_staged(partial(self._committee().staged_winners, offsets=offsets))
 
     def decision_function(self, X: Any) -> np.ndarray:
-        """The paper's f = (K - 1)(V - mean V). For two classes, the second's alone: half the estimated log-odds."""
-        return _paper_scores(self._gaps(X))
+        """The paper's f = (K - 1)(V - mean V), with V + b for V. For two classes, the second's alone."""
+        return _paper_scores(*self._gaps(X))
 
     def staged_decision_function(self, X: Any) -> Iterator[np.ndarray]:
-        return map(_paper_scores, self._staged_gaps(X))
+        return starmap(_paper_scores, self._staged_gaps(X))
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """softmax(V / T)."""
-        return _probabilities(self._gaps(X), self.temperature_)
+        """softmax((V + b) / T)."""
+        return _probabilities(*self._gaps(X))
 
     def staged_predict_proba(self, X: Any) -> Iterator[np.ndarray]:
-        """softmax(V / T) after each round, with the finished model's T."""
-        return (_probabilities(behind, self.temperature_) for behind in self._staged_gaps(X))
+        """softmax((V + b) / T) after each round. A fitted T and b are that round's own."""
+        return starmap(_probabilities, self._staged_gaps(X))
 
     def predict_log_proba(self, X: Any) -> np.ndarray:
         """The logarithm of `predict_proba`, finite even where that rounds to 0."""
-        return log_softmax(self._gaps(X) / self.temperature_, axis=1)
+        return _log_probabilities(*self._gaps(X))
 
     def staged_predict_log_proba(self, X: Any) -> Iterator[np.ndarray]:
-        return (log_softmax(behind / self.temperature_, axis=1) for behind in self._staged_gaps(X))
+        return starmap(_log_probabilities, self._staged_gaps(X))
 
-    def _gaps(self, X: Any) -> np.ndarray:
-        return gaps(self.votes(X), self._totals(self.estimator_weights_)[-1])
+    def _gaps(self, X: Any) -> tuple[np.ndarray, float]:
+        """How far each class's V + b is behind the greatest, and T."""
+        votes = self.votes(X)
+        temperature, offsets = self._link_at(len(self.estimators_))
+        return gaps(votes, self._totals()[-1], offsets), temperature
 
-    def _staged_gaps(self, X: Any) -> Iterator[np.ndarray]:
-        return map(gaps, self.staged_votes(X), self._totals(self.estimator_weights_))
+    def _staged_gaps(self, X: Any) -> Iterator[tuple[np.ndarray, float]]:
+        stages = zip(self.staged_votes(X), self._totals(), map(self._link_at, count(1)), strict=False)
+        return ((gaps(votes, total, offsets), temperature) for votes, total, (temperature, offsets) in stages)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The weighted share of rows that are classified correctly."""
-        X, codes, weights = self._read_labelled(X, y, sample_weight)
-        return float(np.average(self._committee().winners(X) == codes, weights=weights / weights.max()))
+        batches = self._batches(X)
+        codes, weights = self._read_labels(batches.n_rows, y, sample_weight)
+        return float(np.average(self._winners(batches) == codes, weights=weights / weights.max()))
 
     def staged_score(self, X: Any, y: Any, sample_weight: Any = None) -> Iterator[float]:
-        X, codes, weights = self._read_labelled(X, y, sample_weight)
+        batches = self._batches(X)
+        codes, weights = self._read_labels(batches.n_rows, y, sample_weight)
         weights = weights / weights.max()
         total = weights.sum()
-        return (float((weights * (best == codes)).sum() / total) for best in self._committee().staged_winners(X))
+        return (float((weights * (best == codes)).sum() / total) for best in self._staged_winners(batches))
 
-    def _read_labelled(self, X: Any, y: Any, sample_weight: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """X, the class codes (-1 for a class that fit didn't see) and the weights."""
-        X = self._read(X)
-        labels, weights = _read_targets(len(X), y, sample_weight)
+    def _read_labels(self, n_rows: int, y: Any, sample_weight: Any) -> tuple[np.ndarray, np.ndarray]:
+        """The class codes (-1 for a class that fit didn't see) and the weights."""
+        labels, weights = _read_targets(n_rows, y, sample_weight)
         codes = codes_of(labels, self.classes_, unknown=-1)
         if codes.max() < 0 and isinstance(labels[0], str) != isinstance(self.classes_[0], str):
             raise ValueError(f"y has labels such as {labels.tolist()[0]!r}, but the classes are {self.classes_!r}.")
-        return X, codes, weights
+        return codes, weights
 
     def staged_answers(self, X: Any) -> Iterator[np.ndarray]:
         """What each round's learner says by itself: indices into `classes_`, or for SAMMER the clipped class shares."""
@@ -263,7 +323,7 @@ class Booster(Algorithm, ClassifierMixin, BaseEstimator):
 
         `estimators_[m]` was fitted to the weights after m rounds.
         """
-        stages = self._replay(*self._read_labelled(X, y, sample_weight))
+        stages = self._replay(self._read(X), y, sample_weight)
         after = len(self.estimators_) if after is None else after
         if not isinstance(after, Integral) or not 0 <= after <= len(self.estimators_):
             raise ValueError(f"after must be a number of rounds from 0 to {len(self.estimators_)}. Got {after!r}.")
@@ -273,26 +333,38 @@ class Booster(Algorithm, ClassifierMixin, BaseEstimator):
         self, X: Any, y: Any, sample_weight: Any = None, *, log: bool = False
     ) -> Iterator[np.ndarray]:
         """The weights that each round's learner was fitted to."""
-        stages = self._replay(*self._read_labelled(X, y, sample_weight))
+        stages = self._replay(self._read(X), y, sample_weight)
         return (_normalised(log_weights, log) for log_weights in islice(stages, len(self.estimators_)))
 
-    def _replay(self, X: np.ndarray, codes: np.ndarray, weights: np.ndarray) -> Iterator[np.ndarray]:
+    def _replay(self, X: np.ndarray, labels: Any, sample_weight: Any) -> Iterator[np.ndarray]:
+        codes, weights = self._read_labels(len(X), labels, sample_weight)
         if (unknown := (codes < 0) & (weights > 0)).any():
             raise ValueError(f"The label in row {unknown.argmax()} is not one of the classes seen in fit.")
-        y = np.maximum(codes, 0)
-        log_weights = self._start(np.log(weights, out=np.full(len(y), -np.inf), where=weights > 0), y, self.n_classes_)
-        yield log_weights
-        for learner, alpha in zip(self.estimators_, self.estimator_weights_, strict=True):
-            log_weights -= log_weights.max()
-            self._reweight(log_weights, alpha, self._kind.answer(learner, X, y), y)
+        y, rounds = np.maximum(codes, 0), zip(*self._rounds(), strict=True)
+        log_weights = np.log(weights, out=np.full(len(y), -np.inf), where=weights > 0) + self._log_class_weights[y]
+
+        def stages(log_weights: np.ndarray) -> Iterator[np.ndarray]:
             yield log_weights
+            for learner, alpha in rounds:
+                log_weights -= log_weights.max()
+                self._reweight(log_weights, alpha, self._kind.answer(learner, X, y), y)
+                yield log_weights
+
+        return stages(self._start(log_weights, y, self.n_classes_))
 
     @property
     def feature_importances_(self) -> np.ndarray:
         """The learners' importances, averaged with the sizes of their steps. They sum to 1 if any learner split."""
         check_is_fitted(self, "temperature_")
-        importances = np.abs(self.estimator_weights_) @ [learner.feature_importances_ for learner in self.estimators_]
+        learners, steps = self._rounds()
+        importances = np.abs(steps) @ [learner.feature_importances_ for learner in learners]
         return importances / (importances.sum() or 1.0)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return pickling.stored(super().__getstate__())
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(pickling.restored(state, self._soft))
 
 
 def _read_targets(n_rows: int, y: Any, sample_weight: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -310,7 +382,11 @@ def _probabilities(behind: np.ndarray, temperature: float) -> np.ndarray:
     return behind
 
 
-def _paper_scores(votes: np.ndarray) -> np.ndarray:
+def _log_probabilities(behind: np.ndarray, temperature: float) -> np.ndarray:
+    return log_softmax(behind / temperature, axis=1)
+
+
+def _paper_scores(votes: np.ndarray, _: float) -> np.ndarray:
     K = votes.shape[1]
     return (votes[:, 1] - votes[:, 0]) / 2 if K == 2 else (K - 1) * (votes - votes.mean(axis=1, keepdims=True))
 

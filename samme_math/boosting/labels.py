@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.utils.validation import column_or_1d
 
 MAX_FRACTIONAL_CLASSES = 20  # grades such as 1.5 and 2.5 are classes; more such values are a regression target
+MAX_LONE_CLASSES = 1_000  # with more, classes need two rows each on average, or they are names or amounts
 
 
 def as_labels(y: Any) -> np.ndarray:
@@ -65,6 +66,11 @@ def find_classes(labels: np.ndarray) -> np.ndarray:
         raise ValueError(
             f"Unknown label type: continuous. y has {len(classes)} different values, not all whole, so it looks "
             "like a regression target. If they are classes, pass them as text."
+        )
+    if len(classes) > max(MAX_LONE_CLASSES, len(labels) // 2):
+        raise ValueError(
+            f"y has {len(classes):,} different labels in {len(labels):,} rows, so it looks like an identifier or a "
+            f"regression target. More than {MAX_LONE_CLASSES:,} classes need at least two rows each on average."
         )
     return classes
 

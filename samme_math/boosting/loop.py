@@ -1,7 +1,7 @@
 """The one boosting loop, and the questions that it asks of an algorithm."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from math import exp, inf, log, log1p
@@ -25,6 +25,10 @@ class Stop(StrEnum):
     UNDERFLOW = "error underflow"
 
 
+class NothingToBoost(ValueError):
+    """The first learner only guesses."""
+
+
 @dataclass
 class Run:
     """The rounds that were kept, and why there are no more."""
@@ -43,16 +47,17 @@ class Algorithm(ABC):
     _per_label = False  # there is a weight for each row and label, not one a row
     _votes_a_step = 1.0
 
-    def _boost(self, sample: Sample, learners: Learners, rounds: Iterable[int]) -> Run:
-        y, K, run = sample.y, sample.n_classes, Run()
+    def _boost(self, sample: Sample, learners: Learners, run: Run) -> Iterator[None]:
+        """Add a round to the run at each turn, until there is cause to stop."""
+        y, K = sample.y, sample.n_classes
         log_weights = self._start(sample.log_weights.copy(), y, K)
         log_floor = LOG_TINY + sample.log_weights.min()
-        for m in rounds:
+        while run.stop is Stop.FINISHED:
             log_weights -= log_weights.flat[log_weights.argmax()]  # the heaviest weighs 1
             weights = np.exp(log_weights)
             learner, answer = learners.fit(self._learner_weights(weights, y))
             log_error = log_share(self._mistakes(answer, K), weights, log_weights)
-            if m == 0:
+            if not run.learners:
                 refuse_guessing(answer, sample)
 
             too_large = exp(log_error) >= self._error_limit(K) - TIE
@@ -63,16 +68,14 @@ class Algorithm(ABC):
             elif stop is Stop.PERFECT:
                 # Its step would be infinite. It outvotes all the others, by the step for an error of 1 / (n + 2).
                 alpha = sum(map(abs, run.steps)) + self._step(log(sample.n_distinct + 1), K)
+                run.stop = stop
             else:
                 run.stop = stop
-                break
+                return
             run.learners.append(learner)
             run.log_errors.append(log_error)
             run.steps.append(alpha)
-            if stop:
-                run.stop = stop
-                break
-        return run
+            yield
 
     @abstractmethod
     def _step(self, log_odds: float, K: int) -> float:
@@ -119,9 +122,9 @@ def log_share(part: np.ndarray, weights: np.ndarray, log_weights: np.ndarray) ->
 
 
 def refuse_guessing(answer: Answer, sample: Sample) -> None:
-    error, K = np.average(answer.wrong, weights=np.exp(sample.log_weights)), sample.n_classes
+    error, K = (answer.wrong * sample.weights).sum() / sample.weights.sum(), sample.n_classes
     if error >= (K - 1) / K - 2 * TIE:
-        raise ValueError(
+        raise NothingToBoost(
             f"The first learner is no better than random guessing, so there is nothing to boost: its weighted error is "
             f"{error:.4g}, and it must be below (K-1)/K = {K - 1}/{K} = {(K - 1) / K:.4g}. Use a larger max_leaf_nodes "
             "or a stronger estimator, and see that X tells the classes apart."

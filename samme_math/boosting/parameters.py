@@ -1,5 +1,6 @@
 """Checks of an estimator's parameters. Each message says what is allowed."""
 
+from collections.abc import Mapping
 from inspect import Parameter, signature
 from math import inf
 from numbers import Integral, Real
@@ -20,6 +21,12 @@ def _positive(value: Any) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and 0 < float(value) < inf
 
 
+def _weighs_classes(value: Any) -> bool:
+    if isinstance(value, Mapping):
+        return all(map(_positive, value.values()))
+    return value is None or (isinstance(value, str) and value == "balanced")
+
+
 def is_auto(value: Any) -> bool:
     return isinstance(value, str) and value == "auto"
 
@@ -36,11 +43,12 @@ ALLOWED = {
         lambda v: _positive(v) and v <= MAX_LEARNING_RATE,
     ),
     "temperature": ('"auto" or a positive, finite number', lambda v: is_auto(v) or _positive(v)),
-    "max_bins": ("None or a whole number, at least 2", lambda v: v is None or _whole(v, 2)),
+    "max_bins": ('"auto", None or a whole number, at least 2', lambda v: is_auto(v) or v is None or _whole(v, 2)),
     "random_state": (
         "None, a whole number from 0 to 2**32 - 1, or a numpy.random.RandomState",
         lambda v: v is None or isinstance(v, np.random.RandomState) or (_whole(v, 0) and v < 2**32),
     ),
+    "class_weight": ('None, "balanced" or a dict from labels to positive, finite numbers', _weighs_classes),
     "verbose": ("True or False", lambda v: isinstance(v, Integral | np.bool_)),
 }
 

@@ -1,20 +1,70 @@
-"""The user's table and weights as float64, or an error that names the column or row at fault."""
+"""The user's table as float64, or an error that names the column or row at fault."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils import check_array
 
+from .cells import Cells, Kind
+
 MAX_SPARSE_CELLS = 2**28  # 2 GiB when dense
 EXACT_INTEGERS = 2**53
-ENCODE = "Encode it as numbers (OrdinalEncoder, OneHotEncoder or get_dummies), or drop it."
-COUNT = "Turn it into a number, such as days since some date, or drop it."
+MEND = "Mend that value, or leave it blank."
+AS_IN_FIT = "A column must hold what it did in fit. Text and dates are fitted only from a pandas or Polars frame."
 
 
-def as_numbers(X: Any) -> np.ndarray:
-    """A float64 table in which NaN marks what is missing. One that is so already isn't copied."""
+@dataclass(frozen=True)
+class Columns:
+    """What each column of the training table held, and so how to read another like it."""
+
+    count: int
+    names: tuple[str, ...] | None = None
+    kinds: dict[int, Kind] = field(default_factory=dict)  # where not numbers
+    categories: dict[int, tuple[str, ...]] = field(default_factory=dict)  # of the text columns, in the order of codes
+
+    def read(self, X: Any) -> np.ndarray:
+        """A float64 table in which NaN marks what is missing. One that is so already isn't copied."""
+        X = as_table(X)
+        if self.names and hasattr(X, "columns") and _text_names(X) not in (None, self.names):
+            raise ValueError(f"X must have the same columns as in fit, in the same order: {list(self.names)}.")
+        if X.shape[1] != self.count:
+            raise ValueError(f"X has {X.shape[1]} features, but {self.count} were fitted.")
+        if not self.kinds and _is_numeric(X):
+            return _finite(np.asarray(X, dtype=np.float64), X)
+        return self._convert(X, [Cells(*column) for column in _columns(X)], AS_IN_FIT)
+
+    def reordered(self, orders: dict[int, np.ndarray]) -> "Columns":
+        return replace(self, categories={j: tuple(self.categories[j][i] for i in orders[j]) for j in orders})
+
+    def _convert(self, X: Any, columns: list[Cells], advice: str) -> np.ndarray:
+        table = np.empty(X.shape, order="F")
+        for j, cells in enumerate(columns):
+            kind = self.kinds.get(j, Kind.NUMBER)
+            table[:, j] = cells.codes(self.categories[j]) if kind == Kind.TEXT else cells.numbers(kind, advice)
+        return _finite(table, X)
+
+
+def read_training_table(X: Any) -> tuple[np.ndarray, Columns]:
+    """The table as numbers, with categories numbered in the order of their names."""
+    dense = as_table(X)
+    columns = Columns(dense.shape[1], _text_names(dense))
+    if _is_numeric(dense) or not hasattr(dense, "columns"):
+        table = columns.read(dense)
+    else:
+        every = [Cells(*column) for column in _columns(dense)]
+        kinds: dict[int, Kind] = {j: kind for j, cells in enumerate(every) if (kind := cells.kind()) != Kind.NUMBER}
+        categories = {j: every[j].categories() for j in kinds if kinds[j] == Kind.TEXT}
+        columns = replace(columns, kinds=kinds, categories=categories)
+        table = columns._convert(dense, every, MEND)
+    _refuse_merged_values(dense, table)
+    return table, columns
+
+
+def as_table(X: Any) -> Any:
+    """A frame or an array, with rows and columns."""
     if sparse.issparse(X):
         if np.prod(X.shape, dtype=float) > MAX_SPARSE_CELLS:
             raise ValueError(
@@ -27,24 +77,30 @@ def as_numbers(X: Any) -> np.ndarray:
     elif hasattr(X, "collect") and not hasattr(X, "shape"):
         raise ValueError("X is a lazy frame, which has no rows yet. Pass X.collect().")
     if hasattr(X, "columns") and all(X.shape):
-        table = _frame_as_numbers(X)
-    elif type(X) is np.ndarray and X.dtype.kind in "biuf" and X.ndim == 2 and X.size:
-        table = X.astype(np.float64, copy=False)  # check_array would take longer than a small prediction does
-    else:
-        table = check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
-        table = table.astype(np.float64) if table.dtype.kind in "biuf" else _by_column(_columns(table), table.shape)
+        return X
+    if type(X) is np.ndarray and X.dtype.kind in "biuf" and X.ndim == 2 and X.size:
+        return X  # check_array would take longer than a small prediction does
+    return check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
+
+
+def _is_numeric(X: Any) -> bool:
+    dtypes = set(getattr(X, "dtypes", [None])) if hasattr(X, "columns") else [X.dtype]
+    return all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes)
+
+
+def _finite(table: np.ndarray, X: Any) -> np.ndarray:
     if np.isinf(table).any():
         row, column = np.argwhere(np.isinf(table))[0]
         raise ValueError(
-            f"X contains infinity, first in row {row} of column {_names(X, table.shape[1])[column]!r}. "
+            f"X contains infinity, first in row {row} of column {_names(X)[column]!r}. "
             "Use a large number, or NaN for a missing value."
         )
     return table
 
 
-def refuse_merged_values(X: Any, table: np.ndarray) -> None:
+def _refuse_merged_values(X: Any, table: np.ndarray) -> None:
     """Integers beyond 2**53, such as times in nanoseconds, can differ by less than float64 shows."""
-    if table is X or sparse.issparse(X) or not (np.abs(table) >= EXACT_INTEGERS).any():
+    if table is X or not (np.abs(table) >= EXACT_INTEGERS).any():
         return
     for (name, values), column in zip(_columns(X), table.T, strict=True):
         large = np.abs(column) >= EXACT_INTEGERS
@@ -55,62 +111,19 @@ def refuse_merged_values(X: Any, table: np.ndarray) -> None:
             )
 
 
-def as_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
-    if sample_weight is None:
-        return np.ones(n_rows)
-    try:
-        weights = np.asarray(sample_weight, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"sample_weight must hold numbers, none of them missing: {error}") from error
-    weights = np.full(n_rows, weights) if weights.ndim == 0 else weights
-    if weights.shape != (n_rows,):
-        raise ValueError(f"sample_weight has shape {weights.shape}, but it needs one weight a row: ({n_rows},).")
-    for fault, rows in {"NaN or infinity": ~np.isfinite(weights), "a negative weight": weights < 0}.items():
-        if rows.any():
-            raise ValueError(f"sample_weight contains {fault}: {weights[rows][0]} in row {rows.argmax()}.")
-    if not weights.any():
-        raise ValueError("Every sample_weight is zero. At least one weight must be positive.")
-    return weights
+def _names(X: Any) -> list[Any]:
+    return list(getattr(X, "column_names", getattr(X, "columns", range(X.shape[1]))))
 
 
-def _frame_as_numbers(frame: Any) -> np.ndarray:
-    if all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in set(getattr(frame, "dtypes", [None]))):
-        return np.asarray(frame, dtype=np.float64)
-    return _by_column(_columns(frame), frame.shape)
-
-
-def _names(X: Any, n_columns: int) -> list[Any]:
-    return list(getattr(X, "column_names", getattr(X, "columns", range(n_columns))))
+def _text_names(X: Any) -> tuple[str, ...] | None:
+    """The columns' names if they are all text, which is when scikit-learn heeds them."""
+    names = _names(X) if hasattr(X, "columns") else [None]
+    return tuple(map(str, names)) if all(isinstance(name, str) for name in names) else None
 
 
 def _columns(X: Any) -> Iterator[tuple[Any, np.ndarray]]:
+    if hasattr(X, "items"):  # pandas, whose names may repeat
+        return ((name, np.asarray(column.array)) for name, column in X.items())
     if hasattr(X, "columns"):
-        return ((name, np.asarray(X[name])) for name in _names(X, X.shape[1]))
-    return enumerate(np.asarray(X).T)
-
-
-def _by_column(columns: Iterator[tuple[Any, np.ndarray]], shape: tuple[int, ...]) -> np.ndarray:
-    table = np.empty(shape, order="F")
-    for j, (name, values) in enumerate(columns):
-        if values.dtype.kind == "c":
-            raise ValueError(f"Complex data not supported: column {name!r} of X.")
-        if values.dtype.kind in "mM":
-            raise ValueError(f"Column {name!r} of X holds dates or durations, not numbers. {COUNT}")
-        table[:, j] = values if values.dtype.kind in "biuf" else [_number(name, value) for value in values.tolist()]
-    return table
-
-
-def _number(column: Any, value: Any) -> float:
-    if isinstance(value, str | bytes):
-        try:
-            return float(value)
-        except ValueError:
-            raise ValueError(f"Column {column!r} of X holds text, such as the string {value!r}. {ENCODE}") from None
-    if value is None or type(value).__name__ in ("NAType", "NaTType"):  # pandas need not be installed
-        return np.nan
-    if hasattr(value, "isoformat") or hasattr(value, "total_seconds"):
-        raise ValueError(f"Column {column!r} of X holds dates or durations, not numbers. {COUNT}")
-    try:
-        return float(value)
-    except TypeError as error:
-        raise TypeError(f"Column {column!r} of X holds {value!r}, which is not a number ({error}). {ENCODE}") from None
+        return ((name, np.asarray(X[name])) for name in _names(X))
+    return enumerate(X.T)

@@ -14,6 +14,7 @@ PROPERTIES = [
     "test_input.py::test_any_shape_and_number_of_classes",
     "test_hard_cases.py::test_missing_values_sort_last",
     "test_hard_cases.py::test_weights_are_repeated_rows_in_any_order_and_at_any_scale",
+    "test_frames.py::test_every_way_of_holding_categories_gives_one_model",
     "tree",
 ]
 

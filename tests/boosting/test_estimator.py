@@ -76,12 +76,6 @@ def test_the_default_trees_leave_something_to_boost(load):
     assert len(SAMME().fit(*load(return_X_y=True)).estimators_) == 100
 
 
-def test_the_default_trees_grow_with_the_problem():
-    X = np.arange(2000.0)[:, None]
-    sizes = [SAMME(1, temperature=1).fit(X, np.arange(2000) // run % 2).max_leaf_nodes_ for run in (1000, 20, 1)]
-    assert sizes == [4, 40, 512]
-
-
 @pytest.mark.parametrize("name", ["segmentation", "vowel"])
 def test_the_defaults_beat_scikit_learns(name, uci_folder):
     X, y, X_test, y_test = load_uci(name, uci_folder)
@@ -114,6 +108,7 @@ def test_random_state_seeds_the_learners():
         *[("max_bins", value) for value in (1, 0, 2.5)],
         *[("random_state", value) for value in (-1, "seed")],
         *[("estimator", value) for value in (SVC, "tree", DecisionTreeRegressor(), KNeighborsClassifier(), SVC())],
+        *[("class_weight", value) for value in ("even", {0: -1}, {0: np.nan}, [1, 2, 3])],
         ("verbose", "yes"),
     ],
 )

@@ -174,7 +174,6 @@ def test_missing_values_sort_last(algorithm):
         holes = np.where(X == 5, np.nan, X)
         full, holed = (algorithm(10, temperature=1).fit(table, y) for table in (X, holes))
         assert_allclose(holed.votes(holes), full.votes(X))
-        assert_array_equal(full.votes(holes), full.votes(np.where(X == 5, 1e9, X)))
 
 
 def test_learning_rate_3_on_iris_stops_and_warns_that_the_loss_rose():

@@ -5,13 +5,14 @@ import numpy as np
 import polars as pl
 import pytest
 from scipy import sparse
+from sklearn.base import BaseEstimator
 from sklearn.datasets import load_digits, load_iris
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.naive_bayes import GaussianNB
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import StandardScaler, TargetEncoder
 from sklearn.tree import DecisionTreeClassifier
 
 from samme_math import SAMME, SAMMER, AdaBoostM1, AdaBoostMM, audit
@@ -139,6 +140,31 @@ def test_the_end_of_a_pipeline_in_a_search():
     pipeline = make_pipeline(StandardScaler(), unfitted(SAMME))
     search = GridSearchCV(pipeline, {"samme__max_leaf_nodes": [2, 3]}, cv=2).fit(X, y)
     assert audit(search, X, y)["loss-identity"].holds
+
+
+def test_a_step_that_treats_training_rows_differently_is_fitted_again_or_named():
+    def fitted(seed):
+        return make_pipeline(TargetEncoder(cv=KFold(shuffle=True, random_state=seed)), unfitted(SAMME)).fit(X, y)
+
+    assert audit(fitted(0), X, y)["loss-identity"].holds
+    found = audit(fitted(np.random.RandomState(0)), X, y)  # its folds differ from one fit to the next
+    assert not found and "'targetencoder'" in found.headline
+    plain = make_pipeline(StandardScaler(), unfitted(SAMME)).fit(X, y)
+    assert "not the data" in audit(plain, X[::-1], y).headline
+
+
+def test_a_sampler_is_run_again():
+    class EveryOtherRow(BaseEstimator):
+        def fit_resample(self, X, y):
+            return X[::2], y[::2]
+
+    pipeline = Pipeline([("thin", EveryOtherRow()), ("boost", unfitted(SAMME).fit(X[::2], y[::2]))])
+    assert audit(pipeline, X, y)["loss-identity"].holds
+
+
+def test_class_weights_and_offsets_are_allowed_for():
+    model = SAMME(20, 3, class_weight={0: 1, 1: 5, 2: 0.5}).fit(X, y)
+    assert model.offsets_.any() and audit(model, X, y)["votes-and-scores"].holds
 
 
 def test_the_temperature_changes_nothing():

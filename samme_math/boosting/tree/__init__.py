@@ -13,6 +13,6 @@ few in `histograms`.
 
 from .forest import Forest, Tree
 from .grower import TreeGrower
-from .ranking import rank_rows
+from .ranking import rank_columns, rank_rows
 
-__all__ = ["Forest", "Tree", "TreeGrower", "rank_rows"]
+__all__ = ["Forest", "Tree", "TreeGrower", "rank_columns", "rank_rows"]

@@ -39,5 +39,5 @@ def fused_entry_point(function: Callable[..., Any]) -> Any:
 
 def without_dispatch(entry: Any) -> Any:
     """For arguments of the types that `entry` was just called with. Looking them up can cost more than a small tree."""
-    compiled = list(entry.overloads.values())
+    compiled = list(dict.values(entry.overloads))  # an OrderedDict would hash each signature, slowly
     return compiled[0].entry_point if len(compiled) == 1 else entry

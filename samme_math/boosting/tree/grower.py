@@ -33,6 +33,7 @@ class TreeGrower:
     `y` holds class codes. If it is None, every row stands once for each class, and `grow` takes a weight for each.
     `X` may hold NaN, which sorts last, but no infinities. It must not change while the grower is in use.
     Giving `rows` is the same as passing `X[rows]`, without the copy.
+    `sample_weights`, by default equal, decide only which way NaN goes at a feature that has none in these rows.
     """
 
     def __init__(
@@ -43,6 +44,7 @@ class TreeGrower:
         max_leaf_nodes: int,
         max_bins: int | None = None,
         rows: np.ndarray | None = None,
+        sample_weights: np.ndarray | None = None,
     ) -> None:
         X = np.asarray(X, dtype=np.float64)
         rows = np.arange(len(X)) if rows is None else rows
@@ -57,14 +59,18 @@ class TreeGrower:
         def needs_list(n_ranks: np.ndarray) -> np.ndarray:
             return (n_ranks > 1) & ~_quicker_by_histogram(n_ranks, size)
 
-        ranks, n_ranks, bin_ends, is_listed, orders = rank(values, X.shape[1], rows_of_X, max_bins, needs_list)
+        ranks, n_ranks, bin_ends, has_gaps, is_listed, orders = rank(
+            values, X.shape[1], rows_of_X, max_bins, needs_list
+        )
         listed, counted = np.flatnonzero(is_listed), np.flatnonzero(~is_listed & (n_ranks > 1))
         cost_a_row, cost_a_leaf = 4 * len(listed) + len(counted) // 6 + 1, 3 * int(n_ranks[counted].sum())
         most_tasks = len(listed) + math.ceil(len(counted) / LANES)
         self._crew = Crew(min(most_tasks, (size.rows * cost_a_row + cost_a_leaf) // COST_A_THREAD))
 
         class_starts = np.append(0, np.bincount(classes, minlength=n_classes).cumsum())
-        table = Table(values, rows_of_X, source, class_starts, cost_a_row, cost_a_leaf, ranks, orders, bin_ends)
+        weights = np.ones(len(source)) if sample_weights is None else sample_weights.take(source // copies)
+        costs = cost_a_row, cost_a_leaf
+        table = Table(values, rows_of_X, source, class_starts, weights, has_gaps, *costs, ranks, orders, bin_ends)
         lists = _sorted_lists(listed, orders, classes[source], size, self._crew.size)
         histograms = _histograms(counted, n_ranks, ranks, size, self._crew.size)
         state = _state(len(histograms.features) + len(lists.task_starts) - 1, size, self._crew.size)
@@ -79,8 +85,8 @@ class TreeGrower:
         self._flags[-1, 0] = DONE
         self._crew.__exit__()
 
-    def grow(self, weights: np.ndarray) -> tuple[Tree, np.ndarray]:
-        """The tree for these weights, and the leaf of each training row.
+    def grow(self, weights: np.ndarray, max_leaf_nodes: int | None = None) -> tuple[Tree, np.ndarray]:
+        """The tree for these weights, and the leaf of each training row. It may be kept smaller than usual.
 
         The weights may have any scale. Those under 1e-292 of the heaviest, and 0, count as that much.
         """
@@ -92,7 +98,8 @@ class TreeGrower:
         if not 0 < heaviest < math.inf:
             raise ValueError("The weights must be finite, and not all zero.")
         n_rows, n_features, n_classes, max_leaves = self._size
-        links, numbers = np.empty((max_leaves - 1, 3), np.int32), np.empty((max_leaves - 1, 3))
+        max_leaves = min(max_leaves, max(2, max_leaf_nodes or max_leaves))
+        links, numbers = np.empty((max_leaves - 1, 4), np.int32), np.empty((max_leaves - 1, 3))
         shares, labels = np.empty((max_leaves, n_classes)), np.empty(max_leaves, np.intp)
         grown = Grown(links, numbers, shares, labels, np.empty(n_rows, np.intp))
         n_leaves, finished = 0, False
@@ -105,7 +112,7 @@ class TreeGrower:
         if n_leaves < max_leaves:
             links, numbers = links[: n_leaves - 1].copy(), numbers[: n_leaves - 1].copy()
             shares, labels = shares[:n_leaves].copy(), labels[:n_leaves].copy()
-        return Tree(n_features, links, numbers, shares, labels), grown.leaves[:: self._copies]
+        return Tree(n_features, n_classes, links, numbers, labels, shares), grown.leaves[:: self._copies]
 
 
 def _check(

@@ -47,7 +47,7 @@ def grow(
                     break
                 cost = add_leaf(n_leaves, weights, heaviest, grown, table, state, histograms.free)
                 n_leaves, spent = n_leaves + 1, spent + cost
-                if n_leaves == len(state.leaves):
+                if n_leaves == len(grown.labels):
                     break
             shared = helped and cost > MIN_SHARED_COST
             open_search(shared, state, histograms)
@@ -58,7 +58,7 @@ def grow(
         take_tasks(thread, shared, table.ranks, state, lists, histograms)
         if thread == 0:
             close_search(shared, state, histograms)
-    label_rows(state.groups[:n_leaves], state.rows, table.source, grown.leaves)
+    finish(n_leaves, table, state, grown)
     return n_leaves, True
 
 
@@ -157,12 +157,22 @@ def split(number: int, new: int, table: Table, state: State, grown: Grown) -> No
     grown.links[index, 0], grown.links[index, 1], grown.links[index, 2] = leaf.feature, ~number, ~new
     grown.numbers[index, 0] = threshold(table, leaf.feature, leaf.cut, above)
     grown.numbers[index, 1] = state.queue[len(state.queue) // 2 + number]
-    grown.numbers[index, 2] = (sibling.stop - leaf.start) / len(ranks)
 
 
-@kernel
-def label_rows(groups: np.ndarray, rows: np.ndarray, source: np.ndarray, leaves: np.ndarray) -> None:
-    for k in range(groups.shape[1]):
-        for number in range(len(groups)):
-            for i in range(np.uint64(groups[number, k].start), np.uint64(groups[number, k].stop)):
-                leaves[source[rows[i]]] = number
+@inlined
+def finish(n_leaves: int, table: Table, state: State, grown: Grown) -> None:
+    """Give each row its leaf. Where a feature had no gaps, send NaN the way of most of the sample weight."""
+    for number in range(n_leaves):
+        weight = 0.0
+        for group in state.groups[number]:
+            for i in range(np.uint64(group.start), np.uint64(group.stop)):
+                row = state.rows[i]
+                grown.leaves[table.source[row]] = number
+                weight += table.sample_weights[row]
+        state.leaves[number].weight = weight
+    for index in range(n_leaves - 2, -1, -1):  # children come after their parents
+        feature, left, right = grown.links[index, 0], grown.links[index, 1], grown.links[index, 2]
+        on_left = state.leaves[~left].weight if left < 0 else grown.numbers[left, 2]
+        on_right = state.leaves[~right].weight if right < 0 else grown.numbers[right, 2]
+        grown.numbers[index, 2] = on_left + on_right
+        grown.links[index, 3] = (on_left > on_right * (1 + TIE)) & ~table.has_gaps[feature]

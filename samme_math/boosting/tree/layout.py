@@ -69,6 +69,8 @@ class Table(NamedTuple):
     rows_of_X: np.ndarray  # [row]
     source: np.ndarray  # [row] its place among the caller's weights
     class_starts: np.ndarray  # [class]
+    sample_weights: np.ndarray  # [row] before any boosting
+    has_gaps: np.ndarray  # [feature]
     cost_a_row: int  # a search takes about rows * cost_a_row + cost_a_leaf nanoseconds
     cost_a_leaf: int
     ranks: np.ndarray  # [feature, row]
@@ -123,8 +125,8 @@ class Histograms(NamedTuple):
 class Grown(NamedTuple):
     """What the caller gets."""
 
-    links: np.ndarray  # [split] feature, left child, right child; a child is a later split, or ~leaf
-    numbers: np.ndarray  # [split] threshold, gain, share of the rows
+    links: np.ndarray  # [split] feature, left and right child (a later split, or ~leaf), whether NaN goes left
+    numbers: np.ndarray  # [split] threshold, gain, the sample weight that passes it
     shares: np.ndarray  # [leaf, class]
     labels: np.ndarray  # [leaf]
     leaves: np.ndarray  # [place among the caller's weights]

@@ -22,6 +22,7 @@ class Ranked(NamedTuple):
     ranks: np.ndarray  # [feature, row]
     n_ranks: np.ndarray  # [feature]
     bin_ends: np.ndarray  # [feature, rank, 0 or 1] a bin's least and greatest value; NaN for a feature without bins
+    has_gaps: np.ndarray  # [feature]
     listed: np.ndarray  # [feature] whether it needs a sorted list
     orders: np.ndarray  # [feature] if so, all the rows by rank; if not, one row of each rank
 
@@ -34,16 +35,18 @@ def rank(X: Values, n_features: int, rows: np.ndarray, max_bins: int | None, nee
         ranks=np.empty(shape, np.uint32),
         n_ranks=np.empty(n_features, np.int64),
         bin_ends=np.full((n_features, max(max_bins, 1), 2), np.nan),
+        has_gaps=np.empty(n_features, bool),
         listed=np.empty(n_features, bool),
         orders=np.zeros(shape, np.uint32),
     )
     width = max(1, CELLS_A_BATCH // len(rows))
 
     def rank_batch(first: int) -> None:
-        ranks, n_ranks, bin_ends, listed, orders = (part[first : first + width] for part in ranked)
+        ranks, n_ranks, bin_ends, has_gaps, listed, orders = (part[first : first + width] for part in ranked)
         columns = np.empty(ranks.shape)
         copy_columns(X, rows, first, columns)
         tops = np.sort(columns)
+        has_gaps[:] = tops[:, -1] == np.inf
         find_tops(tops, int(max_bins), n_ranks, bin_ends)
         listed[:] = needs_list(n_ranks)
         orders[listed] = (columns if listed.all() else columns[listed]).argsort()
@@ -51,6 +54,12 @@ def rank(X: Values, n_features: int, rows: np.ndarray, max_bins: int | None, nee
 
     share_out(rank_batch, range(0, n_features, width), wanted=n_features)
     return ranked
+
+
+def rank_columns(X: np.ndarray, max_bins: int | None) -> np.ndarray:
+    """Each value's place among its column's distinct values, or bins. NaN comes last."""
+    rows = np.arange(len(X), dtype=np.uint32)
+    return rank(Values.of(X), X.shape[1], rows, max_bins, np.zeros_like).ranks.T.astype(np.float64)
 
 
 def rank_rows(X: np.ndarray) -> np.ndarray:
@@ -130,17 +139,26 @@ def look_up(
                 out[row] = rank
             continue
         for start in range(0, len(column), STRETCH):
-            values, found, remaining = column[start : start + STRETCH], out[start : start + STRETCH], n_ranks[j]
-            for i in range(len(values)):
-                found[i] = 0
-            while remaining > 1:
-                half = remaining // 2
-                pivots = top[half - 1 :]
-                for i in range(len(values)):
-                    found[i] += half * (pivots[found[i]] < values[i])
-                remaining -= half
+            values, found = column[start : start + STRETCH], out[start : start + STRETCH]
+            count_below(values, top[: n_ranks[j] - 1], found)
             for i in range(len(values)):
                 orders[j, found[i]] = start + i
+
+
+@inlined
+def count_below(values: np.ndarray, ascending: np.ndarray, found: np.ndarray) -> None:
+    """`found = ascending.searchsorted(values)`. The binary searches go in step, so that none branches."""
+    power = 0
+    while 2 << power <= len(ascending):
+        power += 1
+    first_step = len(ascending) + 1 - (1 << power)  # it leaves a power of 2 of places, on either side
+    pivot = ascending[first_step - 1] if first_step else np.inf
+    for i in range(len(found)):
+        found[i] = first_step * (pivot < values[i])
+    for shift in range(power - 1, -1, -1):
+        pivots = ascending[(1 << shift) - 1 :]
+        for i in range(len(found)):
+            found[i] += np.int64(pivots[np.uint32(found[i])] < values[i]) << shift
 
 
 @entry_point
@@ -157,7 +175,7 @@ def interleave(ranks: np.ndarray, features: np.ndarray, words: np.ndarray) -> No
 
 @kernel
 def threshold(table: Table, feature: int, below: int, above: int) -> float:
-    """Halfway between two ranks' values, or their bins' ends. NaN fails `x <= threshold`, and so goes right."""
+    """Halfway between two ranks' values, or their bins' ends. Infinity parts every number from NaN."""
     X, column = table.X, feature * table.X.column_step
     low = X.flat[table.rows_of_X[table.orders[feature, below]] * X.row_step + column]
     high = X.flat[table.rows_of_X[table.orders[feature, above]] * X.row_step + column]

@@ -1,24 +1,36 @@
-"""The kernels that send rows down trees and count their votes, a block of rows at a time."""
+"""The kernels that send rows down trees and count their votes, a block of rows at a time.
+
+A value is first replaced by its *code*: how many of its feature's thresholds lie below it. Codes are short integers, so
+the compiler can compare many of them at once.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from .compiling import entry_point, kernel
+from .compiling import entry_point, inlined
 from .layout import Values
+from .ranking import count_below
 
-BLOCK = 256  # rows that go through all the trees together, staying in the cache
+BLOCK = 512  # rows that go through all the trees together, staying in the cache
 MIN_SWEPT_ROWS = 32
+MISSING = -1  # the code of NaN: the least, unless a split's mask clears its sign and so makes it the greatest
+COLUMN, MASK, CUT, LEFT = range(4)  # a split's entries. Its right child follows its left
 
 
-class Packed(NamedTuple):
+class Thresholds(NamedTuple):
+    """The distinct thresholds of each feature that some split reads."""
+
+    features: np.ndarray  # [column]
+    starts: np.ndarray  # [column]
+    values: np.ndarray  # they ascend within a column
+
+
+class Voters(NamedTuple):
     """Many trees, end to end. Tree m's leaves start at `leaf_starts[m]`, and its splits m places earlier."""
 
-    used: np.ndarray  # the features that some split reads
     leaf_starts: np.ndarray
-    columns: np.ndarray  # [split] its feature's place in `used`
-    thresholds: np.ndarray  # [split]
-    children: np.ndarray  # [2 * split + side] a later split of the same tree, or ~leaf
+    splits: np.ndarray  # [split] `code & MASK <= CUT` goes left. A child is a later split of the same tree, or ~leaf
     busy: np.ndarray  # [split] whether enough rows pass it to put it to all of them; then its parent is busy too
     labels: np.ndarray  # [leaf]
     scores: np.ndarray  # [leaf, class], or no rows if each tree votes for its label alone
@@ -26,28 +38,50 @@ class Packed(NamedTuple):
     ties: np.ndarray  # [tree] votes closer than this are equal
 
 
-@kernel
-def find_leaves(packed: Packed, m: int, X: np.ndarray, nodes: np.ndarray, moving: np.ndarray) -> None:
-    """Set `nodes[row]` to ~leaf in tree m. X is by column. No step branches on a value of X."""
-    first, n_splits = packed.leaf_starts[m] - m, packed.leaf_starts[m + 1] - packed.leaf_starts[m] - 1
-    columns, thresholds, children = packed.columns[first:], packed.thresholds[first:], packed.children[2 * first :]
+class Packed:
+    """A cache that pickles of stored format 1 name. Its contents are dropped."""
+
+    def __new__(cls, *_: object) -> "Packed":
+        return super().__new__(cls)
+
+
+@entry_point
+def encode(X: Values, first: int, thresholds: Thresholds, codes: np.ndarray, values: np.ndarray) -> None:
+    """Fill in `codes[column, row]` for the rows of X from `first` on. `values` is scratch."""
+    for start in range(0, codes.shape[1], BLOCK):
+        for j in range(len(codes)):
+            column = X.flat[(first + start) * X.row_step + thresholds.features[j] * X.column_step :]
+            found = codes[j, start : start + BLOCK]
+            for row in range(len(found)):
+                values[row] = column[np.uint64(row * X.row_step)]
+            count_below(values, thresholds.values[thresholds.starts[j] : thresholds.starts[j + 1]], found)
+            for row in range(len(found)):
+                found[row] = found[row] if values[row] == values[row] else MISSING
+
+
+@inlined
+def find_leaves(
+    splits: np.ndarray, busy: np.ndarray, codes: np.ndarray, start: int, nodes: np.ndarray, moving: np.ndarray
+) -> None:
+    """Set `nodes[row]` to ~leaf in one tree, for the rows from `start` on. No step branches on a code."""
+    short = nodes.dtype.type
     for row in range(len(nodes)):
-        nodes[row] = 0 if n_splits else ~0
+        nodes[row] = 0 if len(splits) else ~0
 
     # Each busy split is put to every row, which vectorises.
     n_swept = 0
-    for split in range(n_splits if len(nodes) >= MIN_SWEPT_ROWS else 0):
-        if packed.busy[first + split]:
-            values, threshold = X[columns[split]], thresholds[split]
-            here, left, right = np.int32(split), children[2 * split], children[2 * split + 1]
+    for split in range(len(splits) if len(nodes) >= MIN_SWEPT_ROWS else 0):
+        if busy[split]:
+            column, mask, cut = codes[splits[split, COLUMN], start:], splits[split, MASK], splits[split, CUT]
+            here, left, right = short(split), splits[split, LEFT], splits[split, LEFT + 1]
             for row in range(len(nodes)):
-                child, node = left if values[row] <= threshold else right, nodes[row]
+                child, node = left if short(column[row] & mask) <= cut else right, nodes[row]
                 nodes[row] = child if node == here else node
             n_swept += 1
 
     # The rows that haven't arrived go on, a level at a time.
     n_moving = np.uint64(0)
-    for row in range(len(nodes) if n_swept < n_splits else 0):
+    for row in range(len(nodes) if n_swept < len(splits) else 0):
         moving[n_moving] = row
         n_moving += np.uint64(nodes[row] >= 0)
     while n_moving:
@@ -55,28 +89,31 @@ def find_leaves(packed: Packed, m: int, X: np.ndarray, nodes: np.ndarray, moving
         for i in range(n_moving):
             place = np.uint32(moving[i])
             at = np.uint32(nodes[place])
-            nodes[place] = child = children[np.uint64(2 * at + 1 - (X[columns[at], place] <= thresholds[at]))]
+            code = codes[np.uint32(splits[at, COLUMN]), np.uint64(start + place)] & splits[at, MASK]
+            nodes[place] = child = splits[at, np.uint64(LEFT + (code > splits[at, CUT]))]
             moving[kept] = place
             kept += np.uint64(child >= 0)
         n_moving = kept
 
 
-@kernel
-def elect(votes: np.ndarray, start: int, tie: float, leaders: np.ndarray, most: np.ndarray) -> None:
-    """Find each row's most votes, and the lowest class that ties with them."""
+@inlined
+def elect(
+    votes: np.ndarray, start: int, offsets: np.ndarray, tie: float, leaders: np.ndarray, most: np.ndarray
+) -> None:
+    """Find each row's most votes, counting each class's offset, and the lowest class that ties with them."""
     for row in range(len(leaders)):
         most[row] = -np.inf
     for k in range(len(votes)):
-        own = votes[k, start:]
+        own, offset = votes[k, start:], offsets[k]
         for row in range(len(leaders)):
-            most[row] = max(most[row], own[row])
+            most[row] = max(most[row], own[row] + offset)
     for k in range(len(votes) - 1, -1, -1):
-        own = votes[k, start:]
+        own, offset = votes[k, start:], offsets[k]
         for row in range(len(leaders)):
-            leaders[row] = k if own[row] >= most[row] - tie else leaders[row]
+            leaders[row] = k if own[row] + offset - most[row] >= -tie else leaders[row]
 
 
-@kernel
+@inlined
 def challenge(
     labels: np.ndarray, risen: np.ndarray, tie: float, before: np.ndarray, leaders: np.ndarray, most: np.ndarray
 ) -> bool:
@@ -91,28 +128,27 @@ def challenge(
 
 @entry_point
 def tally(
-    packed: Packed,
-    X: Values,
-    rows: tuple[int, int],
+    voters: Voters,
+    codes: np.ndarray,
+    first_row: int,
     trees: tuple[int, int],
     votes: np.ndarray,
     winners: np.ndarray,
+    offsets: np.ndarray,
     floats: np.ndarray,
     integers: np.ndarray,
 ) -> None:
-    """Add a range of trees' votes to `votes[class, row]` for a range of rows. `winners` gets the last few stages."""
-    most, risen, by_column = floats[0], floats[1], floats[2:]
-    for start in range(rows[0], rows[1], BLOCK):
-        stop = min(start + BLOCK, rows[1])
-        nodes, spare = integers[0, : stop - start], integers[1]
-        for j in range(len(packed.used)):
-            values, column = X.flat[start * X.row_step + packed.used[j] * X.column_step :], by_column[j]
-            for row in range(len(nodes)):
-                column[row] = values[np.uint64(row * X.row_step)]
+    """Add a range of trees' votes to `votes[class, row]`, for the rows that `codes` holds.
+
+    `winners` gets the last few stages. `offsets[stage, class]` is added to their votes: a row for each, or one of 0s.
+    """
+    most, risen = floats[0], floats[1]
+    for block in range(0, codes.shape[1], BLOCK):
+        nodes, spare, start = integers[0, : codes.shape[1] - block], integers[1], first_row + block
         for m in range(trees[0], trees[1]):
-            first, last, step, tie = packed.leaf_starts[m], packed.leaf_starts[m + 1], packed.steps[m], packed.ties[m]
-            find_leaves(packed, m, by_column, nodes, spare)
-            labels, scores = packed.labels[first:last], packed.scores[first:last]
+            first, last, step, tie = voters.leaf_starts[m], voters.leaf_starts[m + 1], voters.steps[m], voters.ties[m]
+            find_leaves(voters.splits[first - m : last - m - 1], voters.busy[first - m :], codes, block, nodes, spare)
+            labels, scores = voters.labels[first:last], voters.scores[first:last]
             for k in range(len(votes) if len(scores) else 0):
                 own = votes[k, start:]
                 for row in range(len(nodes)):
@@ -123,7 +159,7 @@ def tally(
 
             stage = m - trees[1] + len(winners)
             if stage >= 0:
-                leaders = winners[stage, start:stop]
-                one_rose = stage > 0 and len(scores) == 0 and step > 0
-                if not (one_rose and challenge(spare, risen, tie, winners[stage - 1, start:stop], leaders, most)):
-                    elect(votes, start, tie, leaders, most)
+                leaders = winners[stage, start : start + len(nodes)]
+                one_rose = stage > 0 and len(scores) == 0 and step > 0 and len(offsets) == 1
+                if not (one_rose and challenge(spare, risen, tie, winners[stage - 1, start:], leaders, most)):
+                    elect(votes, start, offsets[min(stage, len(offsets) - 1)], tie, leaders, most)

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from scipy.special import log_softmax
-from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samme_math.boosting import SAMME, SAMMER, AdaBoostM1, AdaBoostMM, Booster
@@ -15,7 +14,7 @@ from samme_math.boosting.labels import as_labels, codes_of
 from samme_math.boosting.learners import NO_SHARES, Answer
 from samme_math.boosting.loop import Stop
 from samme_math.boosting.sample import Sample
-from samme_math.boosting.tables import as_weights
+from samme_math.boosting.weights import as_weights
 
 
 class Method(StrEnum):
@@ -56,11 +55,6 @@ class Fit:
 
 
 def read_fit(model: Any, X: Any, y: Any, sample_weight: Any) -> Fit:
-    while isinstance(model, Pipeline) or hasattr(model, "best_estimator_"):
-        if isinstance(model, Pipeline):
-            X, model = model[:-1].transform(X) if len(model) > 1 else X, model[-1]
-        else:
-            model = model.best_estimator_
     for algorithm, method in _METHODS.items():
         if isinstance(model, algorithm):
             return _read_ours(model, method, X, y, sample_weight)
@@ -78,7 +72,7 @@ def read_fit(model: Any, X: Any, y: Any, sample_weight: Any) -> Fit:
 def _read_ours(model: Booster, method: Method, X: Any, y: Any, sample_weight: Any) -> Fit:
     table = model._read(X)
     kept, codes, log_weights = _read_rows(model, y, as_weights(sample_weight, len(table)))
-    table = table[kept]
+    table, log_weights = table[kept], log_softmax(log_weights + model._log_class_weights[codes])
     alphas, errors = _read_rounds(model, len(model.estimators_))
     log_errors = np.resize(model.estimator_log_errors_, len(errors))  # a user may have cut the other records short
     # The logarithms are the more exact record, but `estimator_errors_` is the one that users read.
@@ -94,9 +88,16 @@ def _read_ours(model: Booster, method: Method, X: Any, y: Any, sample_weight: An
         codes,
         log_weights,
         answers=lambda: (model._kind.answer(learner, table, codes) for learner in model.estimators_),
-        scores=lambda: model.decision_function(X)[kept],
+        scores=lambda: _without_offsets(model, model.decision_function(X))[kept],
         n_distinct=lambda: Sample(table, codes, log_weights, model.n_classes_).n_distinct,
     )
+
+
+def _without_offsets(model: Booster, scores: np.ndarray) -> np.ndarray:
+    """The paper's f: the calibration's offsets are no part of the run."""
+    _, offsets = model._link_at(len(model.estimators_))
+    K = len(offsets)
+    return scores - ((offsets[1] - offsets[0]) / 2 if K == 2 else (K - 1) * (offsets - offsets.mean()))
 
 
 def _read_scikit_learn(model: Any, X: Any, y: Any, sample_weight: Any) -> Fit:

@@ -12,6 +12,8 @@ from joblib.parallel import get_active_backend
 from sklearn.model_selection import StratifiedKFold
 from tqdm import tqdm
 
+from samme_math.boosting.sample import Sample
+from samme_math.boosting.tree_size import best_size, full_size
 from samme_math.datasets import UCI_SETS, DataError, Split, load_uci, waveform
 from samme_math.evidence.reproduce.comparison import Comparison, compare
 from samme_math.evidence.reproduce.methods import METHODS, run
@@ -50,7 +52,7 @@ def experiment(name: str, splits: Sequence[Split], *, progress: bool = False) ->
     """The whole protocol on one set, repeated on each of its splits."""
     # Cross-validation is handed the training rows alone, so no test row can sway a choice.
     curves = cross_validate([(split.X_train, split.y_train) for split in splits], name if progress else None)
-    leaves = {method: [best_leaves(curve) for curve in curves[method]] for method in METHODS}
+    leaves = {method: [best_size(curve) for curve in curves[method]] for method in METHODS}
     jobs = {
         (method, i): delayed(run)(method, leaves[method][i], _rounds(method, ROUNDS), split)
         for method in METHODS
@@ -79,13 +81,9 @@ def cross_validate(
 
 def candidate_leaves(X: np.ndarray, y: np.ndarray) -> list[int]:
     """Powers of two, up to the first that lets one tree grow in full: past it there is nothing to boost."""
-    full_size = run("tree", len(y), [1], Split(X, y, X, y)).total_leaves[0]
-    return [2**power for power in range(1, (full_size - 1).bit_length() + 1)]
-
-
-def best_leaves(curve: dict[int, float]) -> int:
-    """The size of least cross-validated error; of equals, the smallest."""
-    return min(curve, key=lambda leaves: (curve[leaves], leaves))
+    classes, codes = np.unique(y, return_inverse=True)
+    full = full_size(Sample(X, codes, np.zeros(len(y)), len(classes)), limit=len(y))
+    return [2**power for power in range(1, (full - 1).bit_length() + 1)]
 
 
 def _held_out_error(method: str, leaves: int, X: np.ndarray, y: np.ndarray) -> float:

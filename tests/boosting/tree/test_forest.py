@@ -15,21 +15,28 @@ Y = RANDOM.integers(5, size=700)
 @pytest.fixture(scope="module")
 def trees():
     random = np.random.default_rng(1)
-    grown = [TreeGrower(X, Y, 5, leaves).grow(random.random(700))[0] for leaves in [2, 7, 150, 3] * 5]
+    grown = [
+        TreeGrower(table, Y, 5, leaves).grow(random.random(700))[0]
+        for leaves in [2, 7, 150, 3, 300]
+        for table in [X, np.nan_to_num(X)] * 2
+    ]
     return [*grown[:9], TreeGrower(np.zeros_like(X), Y, 5, 2).grow(np.ones(700))[0], *grown[9:]]
 
 
 def walk(tree, row):
     node = 0 if tree.n_leaves > 1 else ~0
     while node >= 0:
-        node = tree.children[node, 0 if row[tree.features[node]] <= tree.thresholds[node] else 1]
+        value = row[tree.features[node]]
+        left = tree.missing_go_left[node] if np.isnan(value) else value <= tree.thresholds[node]
+        node = tree.children[node, 0 if left else 1]
     return ~node
 
 
 @pytest.mark.parametrize("kind", ["real steps", "tied steps", "negative steps", "scores"])
 def test_votes_and_winners_at_every_stage(trees, kind, monkeypatch):
     monkeypatch.setattr(forest, "VISITS_A_BATCH", 3000)
-    monkeypatch.setattr(forest, "VISITS_A_PIECE", 3000)
+    monkeypatch.setattr(forest, "VISITS_A_THREAD", 3000)
+    monkeypatch.setattr(forest, "ROWS_A_PIECE", 600)
     random = np.random.default_rng(2)
     steps = random.integers(1, 4, len(trees)) / 10 if kind == "tied steps" else random.random(len(trees))
     steps -= 0.4 * (kind == "negative steps")
@@ -42,6 +49,18 @@ def test_votes_and_winners_at_every_stage(trees, kind, monkeypatch):
     assert np.array_equal(packed.votes(np.asfortranarray(X)), expected[-1])
     assert np.array_equal(list(packed.staged_winners(X)), expected.round(10).argmax(axis=2))
     assert np.array_equal(packed.winners(X[::-2]), expected[-1, ::-2].round(10).argmax(axis=1))
+    offsets = random.integers(-3, 4, (len(trees), 5)) / 10
+    assert np.array_equal(
+        list(packed.staged_winners(X, offsets)), (expected + offsets[:, None]).round(10).argmax(axis=2)
+    )
+    assert np.array_equal(packed.winners(X, offsets[0]), (expected[-1] + offsets[0]).round(10).argmax(axis=1))
+
+
+def test_more_leaves_than_short_integers_can_number():
+    random = np.random.default_rng(0)
+    table, y = random.random((70_000, 2)), random.integers(5, size=70_000)
+    tree, leaves = TreeGrower(table, y, 5, 34_000).grow(np.ones(70_000))
+    assert tree.n_leaves > 2**15 and np.array_equal(tree.apply(table), leaves)
 
 
 @pytest.mark.parametrize("n_rows", [0, 1])

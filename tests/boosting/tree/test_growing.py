@@ -162,7 +162,26 @@ def test_a_very_light_row_still_gets_its_leaf(light):
 def test_nan_sorts_last_and_can_be_split_from_every_number():
     tree, _ = grow([0, 1, np.nan, np.nan], [0, 0, 1, 1])
     assert tree.predict([[1e308], [np.nan]]).tolist() == [0, 1]
-    assert grow(range(4), [0, 0, 1, 1])[0].predict([[np.nan]]).tolist() == [1]
+
+
+def test_where_a_feature_had_no_gaps_nan_goes_the_way_of_most_of_the_sample_weight():
+    random = np.random.default_rng(0)
+    X, y, sample_weights = random.random((300, 2)), random.integers(3, size=300), random.random(300) ** 4
+    X[0, 1] = np.nan
+    tree, _ = grow(X, y, random.random(300), 40, sample_weights=sample_weights)
+    rows = {0: np.ones(300, bool)}
+    for split, (feature, threshold) in enumerate(zip(tree.features, tree.thresholds, strict=True)):
+        left, right = rows[split] & (X[:, feature] <= threshold), rows[split] & ~(X[:, feature] <= threshold)
+        rows.update(zip(tree.children[split], (left, right), strict=True))
+        assert tree.missing_go_left[split] == (feature == 0 and sample_weights @ left > sample_weights @ right)
+    assert tree.missing_go_left.any()
+
+
+def test_a_grower_can_keep_a_tree_smaller():
+    X, y, weights, _ = awkward_table(2, max_rows=400)
+    trees = TreeGrower(X, y, y.max() + 1, 30)
+    for size in 2, 30, 5:
+        assert np.array_equal(trees.grow(weights, size)[1], grow(X, y, weights, size)[1])
 
 
 def test_constant_features_give_one_leaf():

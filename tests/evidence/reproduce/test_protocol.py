@@ -66,7 +66,7 @@ def test_cross_validation_agrees_with_scikit_learns(small):
 
 
 def test_the_least_error_is_chosen_and_ties_go_to_the_smaller_tree():
-    assert protocol.best_leaves({16: 1.0, 8: 1.0, 4: 2.0, 2: 3.0}) == 8
+    assert protocol.best_size({16: 1.0, 8: 1.0, 4: 2.0, 2: 3.0}) == 8
 
 
 def test_candidates_end_where_one_tree_is_complete():

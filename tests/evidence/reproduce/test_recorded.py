@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 from joblib import parallel_config
 
+from samme_math.boosting.tree_size import best_size
 from samme_math.evidence.reproduce import recorded, reproduce
 from samme_math.evidence.reproduce.methods import METHODS
 from samme_math.evidence.reproduce.paper import PAPER_ERRORS
-from samme_math.evidence.reproduce.protocol import best_leaves
 from samme_math.evidence.tables import markdown_table
 
 MANUAL = Path(__file__).parents[3] / "docs" / "experiments.md"
@@ -42,7 +42,7 @@ def test_samme_is_at_most_two_standard_errors_above_the_paper_on_every_set():
 def test_the_recorded_leaves_are_those_of_least_cross_validated_error():
     for name, comparison in recorded().items():
         if name != "waveform":  # each of its draws makes a choice of its own
-            assert all(row.leaves == best_leaves(comparison.cross_validation[row.method]) for row in comparison.rows)
+            assert all(row.leaves == best_size(comparison.cross_validation[row.method]) for row in comparison.rows)
 
 
 @pytest.mark.parametrize("name", ["segmentation", "thyroid", "vowel"])

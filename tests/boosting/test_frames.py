@@ -1,0 +1,155 @@
+"""Text, categories and dates are fitted as they are, and a tree can be read in their terms."""
+
+import datetime
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.metrics import log_loss
+
+from samme_math import SAMME, SAMMER, AdaBoostM1, AdaBoostMM, audit
+
+pytestmark = pytest.mark.filterwarnings("error")
+random = np.random.default_rng(0)
+TOWNS = ["Oslo", "Lima", "Kyiv", "Suva", "Doha", "Baku"]
+codes, x = random.integers(6, size=300), random.normal(size=300)
+y = (codes + (x + random.normal(size=300) > 1)) % 3
+towns = [None if gap else TOWNS[code] for code, gap in zip(codes, random.random(300) < 0.05, strict=True)]
+PLAIN = pd.DataFrame({"town": towns, "x": x})
+days = pd.to_datetime("2020-01-01") + pd.to_timedelta((100 * x).round(), "D")
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        *[PLAIN.astype({"town": dtype}) for dtype in (object, "string", "category")],
+        PLAIN.assign(town=pd.Categorical(towns, ["unused", *TOWNS], ordered=True)),
+        PLAIN.assign(town=[f" {town}" if town and i % 2 else town or "" for i, town in enumerate(towns)]),
+        *[
+            pl.DataFrame({"town": pl.Series(towns, dtype=t), "x": x})
+            for t in (pl.String, pl.Categorical, pl.Enum(TOWNS))
+        ],
+    ],
+)
+def test_every_way_of_holding_categories_gives_one_model(frame):
+    model, expected = SAMME(12).fit(frame, y), SAMME(12).fit(PLAIN, y).predict_proba(PLAIN)
+    assert_array_equal(model.predict_proba(frame), expected)
+    assert_array_equal(model.predict_proba(PLAIN), expected)
+
+
+@pytest.mark.parametrize("algorithm", [SAMME, SAMMER, AdaBoostM1, AdaBoostMM])
+def test_neither_the_names_of_categories_nor_the_order_of_rows_matters(algorithm):
+    renamed = PLAIN.assign(town=PLAIN.town.str[::-1])
+    expected = algorithm(12).fit(PLAIN, y)
+    assert_allclose(algorithm(12).fit(renamed[::-1], y[::-1]).predict_proba(renamed), expected.predict_proba(PLAIN))
+    assert audit(expected, PLAIN, y)
+
+
+def test_a_new_category_counts_as_missing():
+    model = SAMME(12).fit(PLAIN, y)
+    for blank in None, np.nan:
+        assert_array_equal(model.votes(PLAIN.assign(town="Rome")), model.votes(PLAIN.assign(town=blank)))
+
+
+def test_a_stump_can_part_any_two_sets_of_categories():
+    frame = pd.DataFrame({"town": np.array(TOWNS)[codes]})
+    stump = SAMME(1, 2).fit(frame, np.where(codes % 2, "odd", "even")).estimators_[0]
+    assert (codes % 2).mean() < 0.5
+    assert str(stump) == "town in {Doha, Kyiv, Oslo} or missing: even\ntown in {Baku, Lima, Suva}: odd"
+
+
+@pytest.mark.parametrize("alone", [True, False])
+def test_hundreds_of_categories_that_matter(alone):
+    random = np.random.default_rng(1)
+    codes, answers = random.integers(300, size=7000), random.choice(3, 300, p=[0.6, 0.3, 0.1])
+    frame = pd.DataFrame({"shop": [f"s{code}" for code in codes], "x": 0 if alone else random.random(7000)})
+    assert SAMME().fit(frame[:6000], answers[codes[:6000]]).score(frame[6000:], answers[codes[6000:]]) > 0.98
+
+
+@pytest.mark.parametrize("n_values", [150, 10**9])
+def test_serial_numbers_and_other_idle_categories_do_no_harm(n_values):
+    random = np.random.default_rng(2)
+    frame = pd.DataFrame({"x": random.normal(size=4000), "id": [f"n{i}" for i in random.integers(n_values, size=4000)]})
+    y = 2 * frame.x + random.logistic(size=4000) > 0
+    losses = [
+        log_loss(y[1500:], SAMME().fit(t[:1500], y[:1500]).predict_proba(t[1500:])) for t in (frame, frame[["x"]])
+    ]
+    assert losses[0] < 1.05 * losses[1]
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        days.as_unit("ns"),
+        days.as_unit("s"),
+        days.tz_localize("UTC").tz_convert("Asia/Tokyo"),
+        days.date,
+        days.to_period("D"),
+        days.strftime("%Y-%m-%d"),
+        pd.Categorical(days),
+        pl.Series(list(days.date)),
+        pl.Series(days.to_numpy()).dt.replace_time_zone("UTC"),
+    ],
+)
+def test_every_way_of_holding_dates_gives_one_model(column):
+    frame = (pl if isinstance(column, pl.Series) else pd).DataFrame({"day": column})
+    seconds = (days - pd.Timestamp(0)).total_seconds().to_numpy()[:, None]
+    model, expected = SAMME(8).fit(frame, y), SAMME(8).fit(seconds, y).predict_proba(seconds)
+    assert_array_equal(model.predict_proba(frame), expected)
+    assert_array_equal(model.predict_proba(pd.DataFrame({"day": days})), expected)
+
+
+@pytest.mark.parametrize("library", [pd, pl])
+@pytest.mark.parametrize(
+    ("values", "condition"),
+    [
+        ([datetime.date(2020, 1, day) for day in (1, 2, 4)], "2020-01-03"),
+        ([datetime.timedelta(hours=hours) for hours in (1, 2, 4)], "3:00:00"),
+        ([datetime.time(hours) for hours in (1, 2, 4)], "3:00:00"),
+    ],
+)
+def test_times_are_printed_as_times_and_may_be_missing(library, values, condition):
+    stump = SAMME(1, 2).fit(library.DataFrame({"t": [*values, None]}), list("aabb")).estimators_[0]
+    assert str(stump) == f"t <= {condition}: a\nt > {condition} or missing: b"
+
+
+@pytest.mark.parametrize(
+    ("fitted", "given", "cause"),
+    [(days, x, "numbers, not dates"), (x, days, "dates, not numbers"), (x, towns, "text.*not numbers")],
+)
+def test_a_column_of_another_kind_at_predict_is_named(fitted, given, cause):
+    with pytest.raises(ValueError, match=f"'c'.*{cause}"):
+        SAMME(2).fit(pd.DataFrame({"c": fitted}), y).predict(pd.DataFrame({"c": given}))
+
+
+def test_a_tree_refuses_other_columns():
+    tree = SAMME(2).fit(PLAIN.assign(town=codes), y).estimators_[0]
+    with pytest.raises(ValueError, match="same order"):
+        tree.predict(PLAIN.assign(town=codes)[["x", "town"]])
+
+
+def test_a_tree_is_printed_and_drawn_with_names_as_plain_text():
+    frame = pd.DataFrame({"$\\bad{$": [0, 1, 2, 3, 4], "kind\n": ["$a$"] * 4 + ["b, c"]})
+    tree = (
+        SAMME(1, 3)
+        .fit(frame.iloc[[0, 1, 2, 3, 4]].assign(**{"$\\bad{$": [0, 0, 0, 2, 2]}), ["x", "x", "x", "y", "$z"])
+        .estimators_[0]
+    )
+    assert str(tree).splitlines() == [
+        "$\\bad{$ <= 1 or missing: x",
+        "$\\bad{$ > 1",
+        "|   'kind\\n' in {'b, c'}: $z",
+        "|   'kind\\n' in {$a$} or missing: y",
+    ]
+    figure = tree.draw(max_depth=1)
+    assert {"$\\bad{$ > 1", "x", "2 more leaves"} <= {text.get_text() for text in figure.axes[0].texts}
+    assert figure._repr_png_().startswith(b"\x89PNG")
+
+
+def test_trees_of_one_leaf_and_of_great_depth_can_be_read():
+    lone = SAMME(1).fit(np.ones((3, 1)), [0, 0, 1]).estimators_[0]
+    assert str(lone) == "all rows: 0" and lone.draw()._repr_png_()
+    deep = SAMME(1, 1500, temperature=1).fit(np.arange(1500)[:, None], np.arange(1500) % 2).estimators_[0]
+    assert len(str(deep).splitlines()) == 2 * 1499 and deep.draw()._repr_png_()
