@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ RACE_ROUNDS = 10
 ENOUGH_CASES = 60  # outside the commonest class. Further quarters are held out until there are this many
 MOST_JUDGED_CELLS, MOST_JUDGED_CASES = 200_000, 4_000  # rows times classes; rows
 PROBED_CASES = 400  # of the training rows, over which the spread of the votes is taken
-LOPSIDED = 0.85  # if one class has more of the weight, the offsets of a short run are no guide to a long one
+LOPSIDED, LOPSIDED_ROUNDS = 0.85, 40  # if one class has more of the weight, the offsets take longer to settle
 STILL_LEARNING = 0.05  # a fall in log-loss, relatively, from one stage to the next
 
 
@@ -41,9 +42,14 @@ class Fold:
         self.runs = {size: Run() for size in sizes}
         self.rounds = {s: boosting.boost(self.rest, self.learners.with_leaves(s), self.runs[s]) for s in sizes}
 
-    def advance(self, size: Any, n_rounds: int) -> None:
-        with self.learners.at_work():
-            deque(islice(self.rounds[size], max(0, n_rounds - len(self.runs[size].steps))), maxlen=0)
+    def advance(self, size: Any, n_rounds: int) -> int:
+        """Boost until the run has so many rounds, or stops. Returns how many it has."""
+        steps = self.runs[size].steps
+        if len(steps) < n_rounds:
+            # The first learner may only guess, and the user's learner may refuse what is left of the rows.
+            with self.learners.at_work(), suppress(ValueError):
+                deque(islice(self.rounds[size], n_rounds - len(steps)), maxlen=0)
+        return len(steps)
 
     def votes(self, size: Any, X: np.ndarray, stages: list[int]) -> np.ndarray:
         """[stage, class, row]"""
@@ -68,7 +74,7 @@ class HeldOut:
         held_out, uncommon = np.zeros(len(sample.y), bool), sample.y != sample.priors.round(9).argmax()
         for mask in sample.folds():
             fold = Fold(boosting, stand_in or sample, mask, sizes)
-            if usable := [size for size in self.sizes if _can_boost(fold, size, min(n_rounds, RACE_ROUNDS))]:
+            if usable := [size for size in self.sizes if fold.advance(size, 1)]:
                 self.folds.append(fold)
                 self.sizes, held_out = usable, held_out | mask
             if np.count_nonzero(np.bincount(sample.cases[held_out & uncommon])) >= ENOUGH_CASES:
@@ -83,8 +89,14 @@ class HeldOut:
         """Each size's held-out log-loss after a few rounds, as calibrated at best."""
         if not self.folds or len(self.sizes) == 1:
             return {self.sizes[-1]: 0.0}
-        scores = np.concatenate([self._scores(size, [RACE_ROUNDS]) for size in self.sizes])
-        return dict(zip(self.sizes, self.loss.minimize(scores)[1].tolist(), strict=True))
+        losses = self._losses(self.sizes[:3])
+        if self.sizes[3:] and not losses[0] < losses[1] < losses[2]:  # after two steps up that both did harm, stop
+            losses += self._losses(self.sizes[3:])
+        return dict(zip(self.sizes, losses, strict=False))
+
+    def _losses(self, sizes: list[int]) -> list[float]:
+        scores = np.concatenate([self._scores(size, [RACE_ROUNDS]) for size in sizes])
+        return self.loss.minimize(scores)[1].round(9).tolist()
 
     def calibrate(self, size: Any, fitted: Forest | Committee, totals: np.ndarray, in_full: bool) -> Link:
         """T and b for the fitted model. Unless `in_full`, the runs go on only while they are learning."""
@@ -97,8 +109,8 @@ class HeldOut:
         if not self.folds:
             weights, _ = self.loss.minimize(votes(self.judged) / spreads[:, None, None], with_offsets=False)
             return link(self.loss.class_terms, weights * [1, 0, 0], spreads, stages, totals)
-        in_full |= bool(sample.priors.max() > LOPSIDED + 1e-9)
-        reached = stages if in_full else [stage for stage in stages if stage <= RACE_ROUNDS]
+        least = LOPSIDED_ROUNDS if sample.priors.max() > LOPSIDED + 1e-9 else RACE_ROUNDS
+        reached = [stage for stage in stages if in_full or stage <= least]
         weights, losses = self.loss.minimize(self._scores(size, reached))
         for stage in stages[len(reached) :]:
             if losses[-1] > (1 - STILL_LEARNING) * losses[-2]:
@@ -121,14 +133,6 @@ class HeldOut:
             weights = self.probe_weights[seen]
             scores[:, :, unseen] = judged / spread(probed, weights / weights.sum())[:, None, None]
         return scores
-
-
-def _can_boost(fold: Fold, size: Any, n_rounds: int) -> bool:
-    try:
-        fold.advance(size, n_rounds)
-    except ValueError:  # the first learner guesses, or the user's learner can't be fitted to what is left
-        return False
-    return True
 
 
 def _stages(n_rounds: int) -> list[int]:

@@ -135,7 +135,8 @@ def _quicker_by_histogram(n_ranks: np.ndarray, size: Size) -> np.ndarray:
     """A search costs a sorted list the leaf's rows, and a histogram its bins times the classes present."""
     typical_rows = size.rows * math.log2(size.leaves + 1) / (2 * size.leaves - 1)
     typical_classes = min(size.classes, 2 + typical_rows / 8)
-    return (n_ranks <= MAX_CODES) & (n_ranks * (2 + typical_classes) < BINS_A_ROW * typical_rows)
+    bins_a_row = BINS_A_ROW if size.classes > 3 else BINS_A_ROW / 3  # with so few classes, a list has a quicker scan
+    return (n_ranks <= MAX_CODES) & (n_ranks * (2 + typical_classes) < bins_a_row * typical_rows)
 
 
 def _sorted_lists(features: np.ndarray, root: np.ndarray, classes: np.ndarray, size: Size, threads: int) -> SortedLists:
