@@ -1,84 +1,90 @@
 """How well the defaults classify, and what their probabilities are worth.
 
-    python -m benchmarks.accuracy [leaves | test | noise] [--sets NAME ...] [--data DIR]
+    python -m benchmarks.accuracy [set-aside | tuning | test | noise] [--sets NAME ...] [--data DIR]
 
-`leaves` compares rules for max_leaf_nodes="auto" by cross-validation on training rows alone. `test` measures test error
-and log-loss beside scikit-learn's defaults, and `noise` measures log-loss on labels that are pure noise.
+`set-aside` and `tuning` cross-validate on the two halves of the public tables, beside three peers' defaults. `test`
+measures test error and log-loss on the paper's sets, and `noise` measures log-loss on labels that are pure noise.
 """
 
 import argparse
-from collections.abc import Callable, Iterator
-from functools import cache, partial
-from math import log, sqrt
+import warnings
+from collections.abc import Iterator
+from itertools import product
+from math import log
 
 import numpy as np
+import pandas as pd
+from lightgbm import LGBMClassifier
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 from scipy.stats import gmean
-from sklearn import datasets as bundled
-from sklearn.ensemble import AdaBoostClassifier
-from sklearn.model_selection import StratifiedKFold
+from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
+from sklearn.model_selection import RepeatedStratifiedKFold
 from tabulate import tabulate
+from tqdm import tqdm
 
 from samme_math import SAMME, datasets
-from samme_math.boosting.sample import Sample
-from samme_math.boosting.tree_size import automatic_size, clipped
+
+from .public_tables import SET_ASIDE, TABLES, TUNING, with_categories
 
 SIMULATIONS = {  # a generator, and its training rows
     "waveform": (datasets.waveform, 300),
     "spheres": (datasets.nested_spheres, 3000),
     "gaussians": (datasets.gaussians, 1000),
 }
-# Without test rows, so only for cross-validation. The last four have noisy labels, as the UCI sets hardly do.
-OTHERS: dict[str, Callable[[], tuple[np.ndarray, np.ndarray]]] = {
-    "iris": partial(bundled.load_iris, return_X_y=True),
-    "wine": partial(bundled.load_wine, return_X_y=True),
-    "digits": partial(bundled.load_digits, return_X_y=True),
-    "breast-cancer": partial(bundled.load_breast_cancer, return_X_y=True),
-    "diabetes-above-140": lambda: (bundled.load_diabetes().data, 1 * (bundled.load_diabetes().target > 140)),
-    "waveform-3000": partial(datasets.waveform, 3000),
-    "eight-gaussians": partial(datasets.gaussians, 2000, n_classes=8, n_features=8),
-    "flipped-clusters": partial(
-        bundled.make_classification, 2000, n_informative=6, n_classes=4, flip_y=0.2, random_state=0
-    ),
-}
-RULES: dict[str, Callable[[Sample], int]] = {  # "full" is the size of a tree that fits the rows
-    "2": lambda sample: 2,
-    "8": lambda sample: 8,
-    "32": lambda sample: 32,
-    "2K": lambda sample: clipped(2 * sample.n_classes),
-    "√(nK)/4": lambda sample: clipped(sqrt(sample.n_distinct * sample.n_classes) / 4),
-    **{f"{share} full": partial(automatic_size, share=share) for share in (0.2, 0.3, 0.4, 0.5, 0.6)},
-}
+MODELS = ["SAMME", "forest", "LightGBM", "AdaBoost"]
+LEAST_PROBABILITY = 1e-15
 
 
 def load(name: str, folder: str | None) -> tuple[np.ndarray, ...]:
-    """Training rows and labels, then test rows and labels if the set has any."""
+    """Training rows and labels, then test rows and labels."""
     if name in SIMULATIONS:
         generate, n_rows = SIMULATIONS[name]
         return *generate(n_rows, seed=0), *generate(10_000, seed=1)
-    return OTHERS[name]() if name in OTHERS else datasets.load_uci(name, folder)
+    return datasets.load_uci(name, folder)
 
 
-def cross_validate(X: np.ndarray, y: np.ndarray) -> Iterator[list[float]]:
-    """For each of five folds, each rule's error."""
-    for seen, unseen in StratifiedKFold(5, shuffle=True, random_state=0).split(X, y):
+def cross_validate(X: pd.DataFrame, y: np.ndarray) -> Iterator[list[tuple[float, float]]]:
+    """For each fold, each model's error in % and log-loss. scikit-learn's models need numbers, and no gaps."""
+    dummies = pd.get_dummies(X, dtype=float)
+    for seen, unseen in RepeatedStratifiedKFold(n_splits=4, n_repeats=3 if len(y) < 1500 else 1, random_state=0).split(
+        X, y
+    ):
+        numbers = dummies.fillna(dummies.iloc[seen].median())
+        scores = []
+        for model, table in [
+            (SAMME(), X),
+            (RandomForestClassifier(random_state=0), numbers),
+            (LGBMClassifier(verbose=-1), with_categories(X)),
+            (AdaBoostClassifier(random_state=0), numbers),
+        ]:
+            p = model.fit(table.iloc[seen], y[seen]).predict_proba(table.iloc[unseen])
+            is_true = model.classes_ == y[unseen, None]
+            error = 100 * np.mean(model.classes_[p.argmax(axis=1)] != y[unseen])
+            scores.append((error, -np.log(np.maximum((p * is_true).sum(axis=1), LEAST_PROBABILITY)).mean()))
+        yield scores
 
-        @cache
-        def error(n_leaves: int, seen: np.ndarray = seen, unseen: np.ndarray = unseen) -> float:
-            return 1 - SAMME(max_leaf_nodes=n_leaves, temperature=1).fit(X[seen], y[seen]).score(X[unseen], y[unseen])
 
-        sample = Sample(X[seen], y[seen], np.zeros(len(seen)), y.max() + 1)
-        yield [error(rule(sample)) for rule in RULES.values()]
-
-
-def compare_rules(names: list[str], folder: str | None) -> None:
-    errors = {}
-    for name in names:
-        X, y = load(name, folder)[:2]
-        errors[name] = 100 * at_least_one_row(np.mean(list(cross_validate(X, y)), axis=0), len(y))
-    rows = [[name, *row] for name, row in errors.items()] + [["geometric mean", *gmean(list(errors.values()))]]
-    show("Five-fold cross-validation error in %, by rule", rows, ["set", *RULES], ".2f")
+def compare_defaults(names: list[str]) -> None:
+    shapes, scores = [], []
+    for name in tqdm(names, leave=False, disable=None):
+        X, y = TABLES[name]()
+        shapes.append([name, f"{len(X):,} × {X.shape[1]}", y.nunique()])
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # of classes with under four rows
+            scores.append(np.mean(list(cross_validate(X, pd.factorize(y, sort=True)[0])), axis=0).T)
+    errors, losses = np.array(scores).transpose(1, 0, 2)
+    behind = errors[:, 0] - errors[:, 1:].min(axis=1)
+    rows = [[*shape, *row, gap] for shape, row, gap in zip(shapes, errors, behind, strict=True)]
+    rows.append(["mean", None, None, *errors.mean(axis=0), behind.mean()])
+    show("Cross-validated error in %", rows, ["table", "size", "K", *MODELS, "behind the best peer"], ".1f")
+    leads = errors - errors[:, :1]
+    rows = [
+        ["mean error, %", *errors.mean(axis=0)],
+        ["standard error of its difference from SAMME's", *leads.std(axis=0, ddof=1) / np.sqrt(len(names))],
+        ["mean log-loss", *losses.mean(axis=0)],
+        ["tables with the least log-loss", *np.bincount(losses.argmin(axis=1), minlength=len(MODELS))],
+    ]
+    show("Over all the tables", rows, ["", *MODELS], ".3f")
 
 
 def at_least_one_row(error: np.ndarray | float, n_rows: int) -> np.ndarray:
@@ -117,17 +123,18 @@ def measure_test_rows(names: list[str], folder: str | None) -> None:
 
 
 def measure_noise(n_repeats: int = 20) -> None:
-    rows = []
-    for n_rows in (100, 300, 3000):
-        for K in (2, 3, 10):
-            excess = []
-            for seed in range(n_repeats):
-                random = np.random.default_rng([seed, n_rows, K])
-                X, y = random.normal(size=(n_rows + 5000, 5)), random.integers(K, size=n_rows + 5000)
-                model = SAMME().fit(X[:n_rows], y[:n_rows])
-                excess.append(100 * (log_loss(model.predict_log_proba(X[n_rows:]), y[n_rows:]) / log(K) - 1))
-            rows.append([n_rows, K, np.mean(excess), max(excess)])
-    title = f"Test log-loss on pure noise, in % above guessing, over {n_repeats} draws"
+    rows, classes = [], {"2": [0.5] * 2, "2, one of 5%": [0.95, 0.05], "3": [1 / 3] * 3, "10": [0.1] * 10}
+    for n_rows, (name, shares) in product((100, 300, 3000), classes.items()):
+        excess = []
+        for seed in range(n_repeats):
+            random, K = np.random.default_rng([seed, n_rows, len(shares)]), len(shares)
+            X, y = random.normal(size=(n_rows + 5000, 5)), random.choice(K, n_rows + 5000, p=shares)
+            y[:K] = range(K)  # so that every class is seen
+            frequencies = np.bincount(y[:n_rows]) / n_rows
+            loss = log_loss(SAMME().fit(X[:n_rows], y[:n_rows]).predict_log_proba(X[n_rows:]), y[n_rows:])
+            excess.append(100 * (loss / -np.log(frequencies[y[n_rows:]]).mean() - 1))
+        rows.append([n_rows, name, np.mean(excess), max(excess)])
+    title = f"Test log-loss on pure noise, in % above that of the class frequencies, over {n_repeats} draws"
     show(title, rows, ["rows", "classes", "mean", "worst"], ".2f")
 
 
@@ -136,16 +143,17 @@ def show(title: str, rows: list[list], headers: list[str], digits: str) -> None:
 
 
 def main() -> None:
-    every_set = [*datasets.UCI_SETS, *SIMULATIONS, *OTHERS]
+    every_set = [*TABLES, *datasets.UCI_SETS, *SIMULATIONS]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("part", nargs="?", choices=["leaves", "test", "noise"], help="default: all three")
+    parser.add_argument("part", nargs="?", choices=["set-aside", "tuning", "test", "noise"], help="default: all")
     parser.add_argument("--sets", nargs="+", choices=every_set, default=every_set, metavar="NAME")
     parser.add_argument("--data", help="the folder with the UCI files (default: $SAMME_MATH_DATA, or download them)")
     args = parser.parse_args()
-    if args.part in (None, "leaves"):
-        compare_rules(args.sets, args.data)
-    if args.part in (None, "test") and (with_test_rows := [name for name in args.sets if name not in OTHERS]):
-        measure_test_rows(with_test_rows, args.data)
+    for part, tables in ("set-aside", SET_ASIDE), ("tuning", TUNING):
+        if args.part in (None, part) and (names := [name for name in tables if name in args.sets]):
+            compare_defaults(names)
+    if args.part in (None, "test") and (names := [name for name in args.sets if name not in TABLES]):
+        measure_test_rows(names, args.data)
     if args.part in (None, "noise"):
         measure_noise()
 

@@ -27,6 +27,11 @@ def from_r(package: str, name: str, target: str, drop: list[str]) -> Table:
     return frame.drop(columns=["rownames", target, *drop]), frame[target].astype(str)
 
 
+def with_categories(frame: pd.DataFrame) -> pd.DataFrame:
+    """Text as pandas categories, which is how LightGBM takes it."""
+    return frame.astype({name: "category" for name in frame if frame[name].dtype.kind == "O"})
+
+
 def keel(name: str) -> tuple[str, Callable[[], Table]]:
     return name, partial(from_keel, name)
 

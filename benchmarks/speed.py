@@ -26,6 +26,7 @@ from samme_math import SAMME, SAMMER
 from samme_math.datasets import DataError, nested_spheres
 
 from .cases import CASES
+from .public_tables import SET_ASIDE, TABLES, with_categories
 from .timing import medians, milliseconds
 
 Line = dict[str, Any]  # of a printed table
@@ -112,6 +113,19 @@ def lightgbm(name: str) -> Iterator[Line]:
         yield line | beside(*seconds, "LightGBM") | {"its test error": theirs, "our test error": own}
 
 
+def defaults(name: str) -> Iterator[Line]:
+    """`fit` beside LightGBM on public tables. Defaults: 2× as a geometric mean, 0.5× on each. 31 leaves: 2× on each."""
+    X, y = TABLES[name]()
+    X, models = with_categories(X), [LGBMClassifier(verbose=-1), SAMME(), SAMME(100, 31, temperature=1, max_bins=255)]
+    for model in models:
+        model.fit(*nested_spheres(300))
+    (peer, _), (auto, chosen), (fixed, kept) = medians(*(partial(model.fit, X, y) for model in models))
+    line = {"case": name, "K": chosen.n_classes_, "LightGBM ms": milliseconds(peer), "leaves": chosen.max_leaf_nodes_}
+    line |= {"auto ms": milliseconds(auto), "auto ratio": peer / auto}
+    # A tree of 31 leaves may fit a small table perfectly, which ends the boosting and the comparison.
+    yield line | ({"31 leaves ms": milliseconds(fixed), "ratio": peer / fixed} if len(kept.estimators_) == 100 else {})
+
+
 def sammer(name: str) -> Iterator[Line]:
     """SAMMER's time over SAMME's: at most 2."""
     line, (discrete, real), _ = race(name, [ours(), ours(SAMMER)])
@@ -133,6 +147,15 @@ def predict(name: str) -> Iterator[Line]:
             call(models[1], rows)
             (peer, _), (own, _) = medians(*(partial(call, model, rows) for model in models))
             yield {"case": name, "method": method, "rows": f"{n_rows:,}"} | beside(peer, own, "scikit-learn")
+
+
+def thousands(name: str) -> Iterator[Line]:
+    """`predict` on 3,000 rows, with 100 trees of 30 leaves, beside scikit-learn: 10×."""
+    X, y, X_test, _ = load(name)
+    models = [side.fit(X[:3000], y[:3000], 30, 100) for side in (SCIKIT_LEARN, ours())]
+    rows = np.resize(X_test, (3000, X.shape[1]))
+    (peer, _), (own, _) = medians(*(partial(model.predict, rows) for model in models))
+    yield {"case": name} | beside(peer, own, "scikit-learn")
 
 
 def memory(name: str) -> Iterator[Line]:
@@ -159,10 +182,12 @@ def scaling(name: str) -> Iterator[Line]:
             yield {"case": name, "rows": f"{n:,}", "rounds": rounds, "our ms": milliseconds(now), "ratio": now / before}
 
 
-ROWS = {row.__name__: row for row in (fit, stumps, lightgbm, predict, sammer, memory, scaling)}
+ROWS = {row.__name__: row for row in (fit, stumps, lightgbm, defaults, predict, thousands, sammer, memory, scaling)}
 USUAL_CASES = {
     "stumps": [name for name in CASES if name != "million"],  # to spare the wait for mlpack
     "predict": ["tiny", "spheres", "wide", "deep", "letter"],
+    "defaults": SET_ASIDE,
+    "thousands": ["spheres", "mixed", "large", "pendigits", "satimage"],
     "memory": ["million"],
     "scaling": ["million"],
 }
@@ -187,14 +212,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog=f"Rows: {' '.join(ROWS)}. Cases: {' '.join(CASES)}.")
     parser.add_argument("names", nargs="*", metavar="ROW or CASE")
     names = parser.parse_args().names
-    if unknown := set(names) - set(ROWS) - set(CASES):
+    if unknown := set(names) - set(ROWS) - set(CASES) - set(TABLES):
         parser.error(f"unknown: {' '.join(sorted(unknown))}. {parser.epilog}")
     libraries = ", ".join(
         f"{name} {version(name)}" for name in ("numpy", "numba", "scikit-learn", "lightgbm", "mlpack")
     )
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, {libraries}")
     for row in [name for name in names if name in ROWS] or ROWS:
-        report(row, [name for name in names if name in CASES] or USUAL_CASES.get(row, list(CASES)))
+        known = TABLES if row == "defaults" else CASES
+        report(row, [name for name in names if name in known] or USUAL_CASES.get(row, list(CASES)))
 
 
 if __name__ == "__main__":
