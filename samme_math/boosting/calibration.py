@@ -12,7 +12,7 @@ rows. The log-odds are then a weighted sum of three terms, whose weights carry o
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtri, entr
+from scipy.special import chdtri, entr, log_softmax
 
 from .sample import Sample
 
@@ -43,8 +43,11 @@ class LogLoss:
         # disagree show their doubt already.
         doubt = ~sample.mixed[rows] / (examples.max() + 3)
         self.targets = np.where(np.arange(K)[:, None] == y, 1 - doubt, doubt / (K - 1))
+        self.guessing = -float(log_softmax(self.class_terms[0]) @ self.targets @ weights)
 
-    def minimize(self, scores: np.ndarray, with_offsets: bool = True) -> tuple[np.ndarray, np.ndarray]:
+    def minimize(
+        self, scores: np.ndarray, with_offsets: bool = True, start: np.ndarray = GUESSING
+    ) -> tuple[np.ndarray, np.ndarray]:
         """For `scores[model, class, row]`, each model's best weights and its loss with them, by Newton's method."""
         terms = np.zeros((len(scores), 3, *scores.shape[1:]))  # rows come last: NumPy is slow along a short last axis
         terms[:, 0], terms[:, 1:] = scores, with_offsets * self.class_terms[:, :, None]
@@ -59,9 +62,8 @@ class LogLoss:
             loss = (np.log(total) + top)[:, 0] @ self.weights
             return loss, loss + weights**2 @ ridge / 2, odds / total
 
-        weights = np.tile(GUESSING, (len(terms), 1))
+        weights = np.tile(start, (len(terms), 1))
         loss, penalised, p = evaluate(weights)
-        self.guessing = loss
         for _ in range(100):
             weighted = terms * p[:, None]
             means = weighted.sum(axis=2)
@@ -82,7 +84,7 @@ class LogLoss:
 
     def shrunk(self, weights: np.ndarray, losses: np.ndarray) -> np.ndarray:
         """Move towards guessing, as James and Stein do, by the part of the gain over it that luck could explain."""
-        deviances = 2 * self.n_examples * (self.guessing[0] - losses)
+        deviances = 2 * self.n_examples * (self.guessing - losses)
         return GUESSING + (weights - GUESSING) * (1 - self.luck / np.maximum(deviances, self.luck))[:, None]
 
 

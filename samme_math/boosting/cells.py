@@ -13,6 +13,10 @@ import numpy as np
 
 BLANKS = {"", "?", "-", ".", "na", "n/a", "#n/a", "nan", "null", "none"}  # gaps, among numbers or dates written as text
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+# "$1,200", "3,5", "40%" and "01/02/2020". Their meaning varies by country, and as categories they would be lost.
+LOCAL_NUMBER = r"(?=.*[,%$€£¥])[-+$€£¥ ]*\d[\d.,' ]*[%$€£¥]?"
+LOCAL_DATE = r"(\d\d?[/.-]\d\d?[/.-]\d{4}|\d{4}/\d\d?/\d\d?|\d\d?/\d\d?/\d\d)( .*)?"
+LOCAL_FORMAT = re.compile(f"{LOCAL_NUMBER}|{LOCAL_DATE}")
 FEW_WORDS, MANY_NUMBERS = 3, 20  # so few words among so many numbers are slips, not categories
 
 
@@ -35,12 +39,22 @@ class Cells:
         if self.values.dtype.kind in "biufmM":
             return {"M": Kind.DATE, "m": Kind.DURATION}.get(self.values.dtype.kind, Kind.NUMBER)
         kinds = [kind for kind, _ in self._readings if kind]
+        if Kind.TEXT in kinds and len(kinds) >= MANY_NUMBERS:
+            self._refuse_local_formats(kinds.count(Kind.TEXT))
         if len(set(kinds)) == 1:
             return kinds[0]
         for kind in Kind.NUMBER, Kind.DATE:
             if kinds.count(kind) >= max(MANY_NUMBERS, len(kinds) - FEW_WORDS):
                 return kind  # so that `numbers` names the stray value
         return Kind.TEXT
+
+    def _refuse_local_formats(self, n_words: int) -> None:
+        local = [name for name in self._names if LOCAL_FORMAT.fullmatch(name)]
+        if len(local) >= max(1, n_words - FEW_WORDS):
+            raise ValueError(
+                f"Column {self.name!r} of X holds numbers or dates in a local format, such as {local[0]!r}. Convert it "
+                "first: pandas.read_csv has the options thousands, decimal and date_format."
+            )
 
     def numbers(self, kind: Kind, advice: str) -> np.ndarray:
         """The values, which must be of this kind or missing."""

@@ -16,7 +16,7 @@ from .tree import Forest
 
 RACE_ROUNDS = 10
 ENOUGH_CASES = 60  # outside the commonest class. Further quarters are held out until there are this many
-MOST_JUDGED_CELLS, MOST_JUDGED_CASES = 200_000, 4_000  # rows times classes; rows
+MOST_JUDGED_CELLS, MOST_JUDGED_CASES = 40_000, 4_000  # rows times classes; rows
 PROBED_CASES = 400  # of the training rows, over which the spread of the votes is taken
 LOPSIDED, LOPSIDED_ROUNDS = 0.85, 40  # if one class has more of the weight, the offsets take longer to settle
 STILL_LEARNING = 0.05  # a fall in log-loss, relatively, from one stage to the next
@@ -72,15 +72,16 @@ class HeldOut:
         self.folds: list[Fold] = []
         self.sizes = sizes
         held_out, uncommon = np.zeros(len(sample.y), bool), sample.y != sample.priors.round(9).argmax()
+        demand = 1 if len(sizes) > 1 else 0.5  # calibrating alone takes fewer rows than telling sizes apart
         for mask in sample.folds():
             fold = Fold(boosting, stand_in or sample, mask, sizes)
             if usable := [size for size in self.sizes if fold.advance(size, 1)]:
                 self.folds.append(fold)
                 self.sizes, held_out = usable, held_out | mask
-            if np.count_nonzero(np.bincount(sample.cases[held_out & uncommon])) >= ENOUGH_CASES:
+            if np.count_nonzero(np.bincount(sample.cases[held_out & uncommon])) >= demand * ENOUGH_CASES:
                 break
         everything = np.arange(len(sample.y))
-        most = min(MOST_JUDGED_CASES, MOST_JUDGED_CELLS // sample.n_classes)
+        most = max(int(demand * min(MOST_JUDGED_CASES, MOST_JUDGED_CELLS / sample.n_classes)), PROBED_CASES // 2)
         self.probed, self.probe_weights = sample.thinned(everything, min(most, PROBED_CASES))
         self.judged, weights = sample.thinned(everything[held_out] if self.folds else everything, most)
         self.loss = LogLoss(sample, self.judged, weights)
@@ -98,8 +99,8 @@ class HeldOut:
         scores = np.concatenate([self._scores(size, [RACE_ROUNDS]) for size in sizes])
         return self.loss.minimize(scores)[1].round(9).tolist()
 
-    def calibrate(self, size: Any, fitted: Forest | Committee, totals: np.ndarray, in_full: bool) -> Link:
-        """T and b for the fitted model. Unless `in_full`, the runs go on only while they are learning."""
+    def calibrate(self, size: Any, fitted: Forest | Committee, totals: np.ndarray, patient: bool) -> Link:
+        """T and b for the fitted model. The runs go on only while they are learning."""
         sample, stages = self.sample, _stages(len(totals))
 
         def votes(rows: np.ndarray) -> np.ndarray:
@@ -110,17 +111,23 @@ class HeldOut:
             weights, _ = self.loss.minimize(votes(self.judged) / spreads[:, None, None], with_offsets=False)
             return link(self.loss.class_terms, weights * [1, 0, 0], spreads, stages, totals)
         least = LOPSIDED_ROUNDS if sample.priors.max() > LOPSIDED + 1e-9 else RACE_ROUNDS
-        reached = [stage for stage in stages if in_full or stage <= least]
+        reached = [stage for stage in stages if stage <= least]
         weights, losses = self.loss.minimize(self._scores(size, reached))
         for stage in stages[len(reached) :]:
-            if losses[-1] > (1 - STILL_LEARNING) * losses[-2]:
+            if not self._still_learning(losses[-2], losses[-1], patient):
                 break
-            more = self.loss.minimize(self._scores(size, [stage]))
+            more = self.loss.minimize(self._scores(size, [stage]), start=weights[-1])
             weights, losses = np.concatenate([weights, more[0]]), np.concatenate([losses, more[1]])
         weights = self.loss.shrunk(weights, losses)
         return link(
             self.loss.class_terms, weights[np.minimum(range(len(stages)), len(weights) - 1)], spreads, stages, totals
         )
+
+    def _still_learning(self, before: float, now: float, patient: bool) -> bool:
+        """Patience is for a learner that won no race: it may be too weak to show much in a few rounds."""
+        gain = self.loss.guessing - now
+        is_starting = before - now > gain / 5 or gain * self.loss.n_examples < 5 * self.loss.luck
+        return now <= (1 - STILL_LEARNING) * before or (patient and is_starting)
 
     def _scores(self, size: Any, stages: list[int]) -> np.ndarray:
         """[stage, class, row] the judged rows' votes, over their spread, from the runs that haven't seen them."""

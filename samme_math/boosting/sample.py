@@ -81,10 +81,15 @@ class Sample:
         But where every possible row occurs many times, as in a table of a few categories, each is a case of its own.
         """
         n_rows = len(self.y)
-        may_recur = FEWEST_ROWS <= self.n_distinct <= n_rows / RECURRENCE
-        if may_recur and prod(len(np.unique(column)) for column in self.X.T) <= n_rows / RECURRENCE:
-            return np.lexsort((self.log_weights, self.y, self.ranks)).argsort()
-        return self.ranks
+        if not FEWEST_ROWS <= self.n_distinct <= n_rows / RECURRENCE:
+            return self.ranks
+        one_of_each, cases = np.empty(self.n_distinct, np.intp), np.empty(n_rows, np.intp)
+        one_of_each[self.ranks] = np.arange(n_rows)
+        if prod(len(np.unique(column)) for column in self.X[one_of_each].T) > n_rows / RECURRENCE:
+            return self.ranks
+        keys = (self.ranks * self.n_classes + self.y).astype(np.min_scalar_type(self.n_distinct * self.n_classes))
+        cases[np.lexsort((self.log_weights, keys))] = np.arange(n_rows)
+        return cases
 
     @cached_property
     def mixed(self) -> np.ndarray:

@@ -68,7 +68,7 @@ def test_a_given_temperature_fits_nothing_more(monkeypatch):
     monkeypatch.setattr(LogisticRegression, "fit", lambda *args, **named: fits.append(1) or fit(*args, **named))
     SAMME(1, temperature=1, estimator=LogisticRegression()).fit(*gaussians(300))
     assert len(fits) == 1
-    SAMME(1, estimator=LogisticRegression()).fit(*gaussians(600))
+    SAMME(1, estimator=LogisticRegression()).fit(*gaussians(300))
     assert len(fits) == 3
 
 

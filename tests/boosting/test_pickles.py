@@ -42,6 +42,18 @@ def test_format_1_opens_with_the_same_answers_and_is_saved_again(name):
         assert clone(model).fit(*gaussians(60)).n_features_in_ == 2
 
 
+def test_format_1_keeps_the_names_of_columns():
+    record = pickle.loads((FORMAT_1 / "named.pickle").read_bytes())
+    model, frame = record["model"], pd.DataFrame(record["X"], columns=["a", "b", "c"])
+    assert_same(model.predict_proba(frame), record["answers"]["predict_proba"])
+    with pytest.raises(ValueError, match="same order"):
+        model.estimators_[0].predict(frame[["c", "b", "a"]])
+
+
+def test_an_unfitted_model_of_format_1_can_be_fitted():
+    assert len(pickle.loads((FORMAT_1 / "unfitted.pickle").read_bytes()).fit(*gaussians(60)).estimators_) == 7
+
+
 @pytest.mark.parametrize("algorithm", [SAMME, SAMMER, AdaBoostM1, AdaBoostMM])
 @pytest.mark.parametrize("estimator", [None, GaussianNB()])
 def test_a_pickle_names_only_the_estimator_and_keeps_every_answer(algorithm, estimator):

@@ -159,7 +159,7 @@ def split(number: int, new: int, table: Table, state: State, grown: Grown) -> No
     grown.numbers[index, 1] = state.queue[len(state.queue) // 2 + number]
 
 
-@inlined
+@kernel
 def finish(n_leaves: int, table: Table, state: State, grown: Grown) -> None:
     """Give each row its leaf. Where a feature had no gaps, send NaN the way of most of the sample weight."""
     for number in range(n_leaves):

@@ -7,6 +7,7 @@ import pickle
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from sklearn.naive_bayes import GaussianNB
 
 from samme_math import SAMME, SAMMER, AdaBoostM1, AdaBoostMM
@@ -22,7 +23,9 @@ models = {a.__name__: (a(6).fit(holed, labels), blanks) for a in (SAMME, SAMMER,
 models["binned"] = SAMME(6, 2, 0.5, temperature=1, max_bins=8).fit(holed, y > 0), blanks
 models["clones"] = SAMME(3, estimator=GaussianNB()).fit(X, labels), X[:12]
 models["soft-clones"] = SAMMER(3, estimator=GaussianNB()).fit(X, labels), X[:12]
+models["named"] = SAMME(4).fit(pd.DataFrame(X, columns=["a", "b", "c"]), y), blanks
 
+(Path(__file__).parent / "unfitted.pickle").write_bytes(pickle.dumps(SAMME(7)))
 for name, (model, table) in models.items():
     answers = {method: getattr(model, method)(table) for method in METHODS}
     answers |= {f"staged_{m}": np.array(list(getattr(model, f"staged_{m}")(table))) for m in [*METHODS, "answers"]}
