@@ -1,6 +1,5 @@
 """The user's table as float64, or an error that names the column or row at fault."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -8,11 +7,11 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import check_array
 
-from .cells import Cells, Kind
+from .cells import IF_NAMES, Cells, Kind
 
 MAX_SPARSE_CELLS = 2**28  # 2 GiB when dense
 EXACT_INTEGERS = 2**53
-MEND = "Mend that value, or leave it blank."
+MEND = f"Mend that value, or leave it blank. {IF_NAMES}"
 AS_IN_FIT = "A column must hold what it did in fit. Text and dates are fitted only from a pandas or Polars frame."
 
 
@@ -34,7 +33,7 @@ class Columns:
             raise ValueError(f"X has {X.shape[1]} features, but {self.count} were fitted.")
         if not self.kinds and _is_numeric(X):
             return _finite(np.asarray(X, dtype=np.float64), X)
-        return self._convert(X, [Cells(*column) for column in _columns(X)], AS_IN_FIT)
+        return self._convert(X, _cells(X), AS_IN_FIT)
 
     def reordered(self, orders: dict[int, np.ndarray]) -> "Columns":
         return replace(self, categories={j: tuple(self.categories[j][i] for i in orders[j]) for j in orders})
@@ -43,7 +42,7 @@ class Columns:
         table = np.empty(X.shape, order="F")
         for j, cells in enumerate(columns):
             kind = self.kinds.get(j, Kind.NUMBER)
-            table[:, j] = cells.codes(self.categories[j]) if kind == Kind.TEXT else cells.numbers(kind, advice)
+            table[:, j] = cells.codes(self.categories[j], advice) if kind == Kind.TEXT else cells.numbers(kind, advice)
         return _finite(table, X)
 
 
@@ -54,12 +53,16 @@ def read_training_table(X: Any) -> tuple[np.ndarray, Columns]:
     if _is_numeric(dense) or not hasattr(dense, "columns"):
         table = columns.read(dense)
     else:
-        every = [Cells(*column) for column in _columns(dense)]
+        every = _cells(dense)
         kinds: dict[int, Kind] = {j: kind for j, cells in enumerate(every) if (kind := cells.kind()) != Kind.NUMBER}
         categories = {j: every[j].categories() for j in kinds if kinds[j] == Kind.TEXT}
         columns = replace(columns, kinds=kinds, categories=categories)
         table = columns._convert(dense, every, MEND)
     _refuse_merged_values(dense, table)
+    if hasattr(dense, "columns"):  # a blank column's dtype is an accident, so whatever it holds later is a new category
+        blank = [j for j in np.flatnonzero(np.isnan(table[0])).tolist() if np.isnan(table[:, j]).all()]
+        kinds, categories = dict.fromkeys(blank, Kind.TEXT), dict.fromkeys(blank, ())
+        columns = replace(columns, kinds=columns.kinds | kinds, categories=columns.categories | categories)
     return table, columns
 
 
@@ -102,11 +105,11 @@ def _refuse_merged_values(X: Any, table: np.ndarray) -> None:
     """Integers beyond 2**53, such as times in nanoseconds, can differ by less than float64 shows."""
     if table is X or not (np.abs(table) >= EXACT_INTEGERS).any():
         return
-    for (name, values), column in zip(_columns(X), table.T, strict=True):
+    for cells, column in zip(_cells(X), table.T, strict=True):
         large = np.abs(column) >= EXACT_INTEGERS
-        if len(set(values[large].tolist())) > len(np.unique(column[large])):
+        if len(set(cells.values[large].tolist())) > len(np.unique(column[large])):
             raise ValueError(
-                f"Column {name!r} of X has whole numbers so large that float64 can't tell some of them apart. "
+                f"Column {cells.name!r} of X has whole numbers so large that float64 can't tell some of them apart. "
                 "Subtract a constant from it, such as its least value."
             )
 
@@ -121,9 +124,15 @@ def _text_names(X: Any) -> tuple[str, ...] | None:
     return tuple(map(str, names)) if all(isinstance(name, str) for name in names) else None
 
 
-def _columns(X: Any) -> Iterator[tuple[Any, np.ndarray]]:
+def _cells(X: Any) -> list[Cells]:
     if hasattr(X, "items"):  # pandas, whose names may repeat
-        return ((name, np.asarray(column.array)) for name, column in X.items())
-    if hasattr(X, "columns"):
-        return ((name, np.asarray(X[name])) for name in _names(X))
-    return enumerate(X.T)
+        columns = [(name, column.array) for name, column in X.items()]
+    elif hasattr(X, "columns"):
+        columns = [(name, X[name]) for name in _names(X)]
+    else:
+        columns = list(enumerate(X.T))
+    return [Cells(name, np.asarray(column), _is_categorical(column)) for name, column in columns]
+
+
+def _is_categorical(column: Any) -> bool:
+    return type(getattr(column, "dtype", None)).__name__ in ("CategoricalDtype", "Categorical", "Enum")

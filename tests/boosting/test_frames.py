@@ -88,6 +88,7 @@ def test_serial_numbers_and_other_idle_categories_do_no_harm(n_values):
         days.date,
         days.to_period("D"),
         days.strftime("%Y-%m-%d"),
+        days.strftime("%Y-%m-%d %H:%M:%S UTC"),
         pd.Categorical(days),
         pl.Series(list(days.date)),
         pl.Series(days.to_numpy()).dt.replace_time_zone("UTC"),
@@ -117,11 +118,103 @@ def test_times_are_printed_as_times_and_may_be_missing(library, values, conditio
 
 @pytest.mark.parametrize(
     ("fitted", "given", "cause"),
-    [(days, x, "numbers, not dates"), (x, days, "dates, not numbers"), (x, towns, "text.*not numbers")],
+    [
+        (days, x, "numbers, not dates"),
+        (x, days, "dates, not numbers"),
+        (x, towns, "text.*not numbers"),
+        (codes, pd.Categorical(towns), "text.*not numbers"),
+        (towns, codes, "numbers, not categories"),
+        (towns, days, "dates, not categories"),
+        (np.array(["1", "01", "001", "A", "B", "C"])[codes + (codes == 0)], codes, "could be the category"),
+    ],
 )
 def test_a_column_of_another_kind_at_predict_is_named(fitted, given, cause):
     with pytest.raises(ValueError, match=f"'c'.*{cause}"):
         SAMME(2).fit(pd.DataFrame({"c": fitted}), y).predict(pd.DataFrame({"c": given}))
+
+
+@pytest.mark.parametrize(
+    ("fitted", "given"),
+    [
+        (["01", "02", "03", "X"], [1, 2, 3, None]),
+        (["0.50", "1.0", "2.50", "X"], [0.5, 1, 2.5, 7]),
+        (["TRUE", "FALSE", "maybe", "maybe"], [True, False]),
+        ([True, False, True, False], ["TRUE", "false"]),
+        (["2020-01-01", "2020-01-02", "never", "soon"], [datetime.datetime(2020, 1, day) for day in (1, 2)]),
+        (["é", "ö", "a", "b"], ["e\u0301", "o\u0308"]),
+    ],
+)
+@pytest.mark.parametrize("library", [pd, pl])
+def test_a_category_is_known_however_the_next_file_was_read(library, fitted, given):
+    model = SAMME(5, 4).fit(library.DataFrame({"c": fitted * 9}), [fitted.index(value) for value in fitted] * 9)
+    expected = [*fitted[:3], None][: len(given)]
+    assert_array_equal(model.votes(library.DataFrame({"c": given})), model.votes(library.DataFrame({"c": expected})))
+
+
+def test_a_new_word_among_categories_that_are_numbers_counts_as_missing():
+    model = SAMME(12).fit(pd.DataFrame({"rooms": pd.Categorical(codes.astype(str))}), y)
+    given, expected = pd.DataFrame({"rooms": pd.Categorical(["2", "6+"])}), pd.DataFrame({"rooms": [2, None]})
+    assert_array_equal(model.votes(given), model.votes(expected))
+
+
+@pytest.mark.parametrize("later", [towns, days, x])
+def test_a_column_that_was_blank_in_fit_may_hold_anything(later):
+    frame = pd.DataFrame({"notes": np.nan, "x": x})
+    expected = SAMME(12).fit(frame.to_numpy(), y).predict_proba(frame.to_numpy())
+    assert_array_equal(SAMME(12).fit(frame, y).predict_proba(frame.assign(notes=later)), expected)
+
+
+amounts = 1000 + 37 * np.arange(300)
+dates = pd.date_range("2020", periods=300, freq="31h")
+UNREADABLE = [
+    *[dates.strftime(f) for f in ("%d %b %Y", "%B %d, %Y", "%d-%b-%y", "%a, %d %b %Y %H:%M", "%Y.%m.%d", "%d.%m.%y")],
+    *[[f"{amount:,}".replace(",", mark) for amount in amounts] for mark in " \u202f'"],
+    *[[form.format(amount) for amount in amounts] for form in ("{} kg", "{}cm", "{} EUR", "({})", "−{}")],
+    [f"{amount // 600}:{amount % 60:02}" for amount in amounts],
+    pd.to_timedelta(amounts, "s").astype(str),
+    [*map(str, amounts[5:]), "unknown", "tbd", "<5", "--", "n.a."],
+]
+
+
+@pytest.mark.parametrize("column", UNREADABLE)
+def test_amounts_and_dates_that_would_be_lost_as_categories_are_refused(column):
+    frame = pd.DataFrame({"c": column, "x": x})
+    with pytest.raises(ValueError, match="'c'.*numbers or dates.*category dtype"):
+        SAMME(2).fit(frame, y)
+    assert SAMME(2).fit(frame.astype({"c": "category"}), y).feature_importances_.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("n_serials", [1, 50])
+def test_a_spreadsheet_s_serial_numbers_among_dates_are_refused(n_serials):
+    column = [*map(str, range(44000, 44000 + n_serials)), *dates[n_serials:].astype(str)]
+    with pytest.raises(ValueError, match="'c'.*'44000', not dates"):
+        SAMME(2).fit(pd.DataFrame({"c": column}), y)
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        [f"{i % 30} kg" for i in range(300)],
+        pd.Categorical([f"{i % 30}%" for i in range(300)]),
+        pl.Series([str(i % 30 or "other") for i in range(300)], dtype=pl.Categorical),
+    ],
+)
+def test_categories_may_look_like_amounts(column):
+    frame, labels = (pl if isinstance(column, pl.Series) else pd).DataFrame({"c": column}), np.arange(300) % 2
+    assert SAMME(1, 2).fit(frame, labels).score(frame, labels) == 1
+
+
+@pytest.mark.parametrize("column", [pd.Series(amounts, dtype="Int64"), pd.Series(dates)])
+def test_gaps_as_pandas_writes_them_are_missing(column):
+    frame = pd.DataFrame({"c": column.mask(codes == 0)})
+    text = pd.DataFrame({"c": [str(value) for value in frame.c]})
+    assert_array_equal(SAMME(5).fit(text, y).votes(text), SAMME(5).fit(frame, y).votes(frame))
+
+
+@pytest.mark.parametrize("column", [np.ones((300, 2)), [{"a": 1}] * 300])
+def test_a_nested_column_is_named(column):
+    with pytest.raises(TypeError, match="'c'.*arrays or structs"):
+        SAMME(2).fit(pl.DataFrame({"c": pl.Series(column), "x": x}), y)
 
 
 def test_a_tree_refuses_other_columns():
