@@ -27,7 +27,7 @@ class Columns:
     def read(self, X: Any) -> np.ndarray:
         """A float64 table in which NaN marks what is missing. One that is so already isn't copied."""
         X = as_table(X)
-        if self.names and hasattr(X, "columns") and _text_names(X) not in (None, self.names):
+        if self.names and (names := _written_names(X)) and _conflict(names, self.names):
             raise ValueError(f"X must have the same columns as in fit, in the same order: {list(self.names)}.")
         if X.shape[1] != self.count:
             raise ValueError(f"X has {X.shape[1]} features, but {self.count} were fitted.")
@@ -49,7 +49,7 @@ class Columns:
 def read_training_table(X: Any) -> tuple[np.ndarray, Columns]:
     """The table as numbers, with categories numbered in the order of their names."""
     dense = as_table(X)
-    columns = Columns(dense.shape[1], _text_names(dense))
+    columns = Columns(dense.shape[1], _written_names(dense))
     if _is_numeric(dense) or not hasattr(dense, "columns"):
         table = columns.read(dense)
     else:
@@ -115,13 +115,24 @@ def _refuse_merged_values(X: Any, table: np.ndarray) -> None:
 
 
 def _names(X: Any) -> list[Any]:
-    return list(getattr(X, "column_names", getattr(X, "columns", range(X.shape[1]))))
+    if hasattr(type(X), "column_names"):  # Arrow. Asked of a pandas frame itself, that could be one of its columns
+        return list(X.column_names)
+    return list(getattr(X, "columns", range(X.shape[1])))
 
 
-def _text_names(X: Any) -> tuple[str, ...] | None:
-    """The columns' names if they are all text, which is when scikit-learn heeds them."""
-    names = _names(X) if hasattr(X, "columns") else [None]
-    return tuple(map(str, names)) if all(isinstance(name, str) for name in names) else None
+def _written_names(X: Any) -> tuple[str, ...] | None:
+    """A frame's column names. One that is not text, such as 3, is written x[3]."""
+    if not hasattr(X, "columns"):
+        return None
+    return tuple(str(name) if isinstance(name, str) else f"x[{name}]" for name in _names(X))
+
+
+def _conflict(given: tuple[str, ...], fitted: tuple[str, ...]) -> bool:
+    """Names that aren't text may be mere positions, so those conflict only if they are the same in another order."""
+    if given == fitted:
+        return False
+    are_text = (not all(name.startswith("x[") for name in names) for names in (given, fitted))
+    return all(are_text) or sorted(given) == sorted(fitted)
 
 
 def _cells(X: Any) -> list[Cells]:

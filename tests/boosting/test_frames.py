@@ -223,6 +223,22 @@ def test_a_tree_refuses_other_columns():
         tree.predict(PLAIN.assign(town=codes)[["x", "town"]])
 
 
+@pytest.mark.parametrize("names", [[0, 1], [2021, 2020], [("a", 1), ("a", 2)], ["column_names", "items"]])
+def test_reordered_columns_are_refused_whatever_their_names(names):
+    frame = pd.DataFrame(dict(zip(names, [codes, x], strict=True)))
+    model = SAMME(2).fit(frame, y)
+    assert str(names[0]) in str(model.estimators_[0])
+    for predictor in model, model.estimators_[0]:
+        with pytest.raises(ValueError, match="same order"):
+            predictor.predict(frame[names[::-1]])
+
+
+def test_other_positions_may_stand_for_the_columns():
+    frame = pd.DataFrame({1: codes, 2: x})
+    model = SAMME(2).fit(frame, y)
+    assert_array_equal(model.votes(frame.set_axis([0, 1], axis=1)), model.votes(frame))
+
+
 def test_a_tree_is_printed_and_drawn_with_names_as_plain_text():
     frame = pd.DataFrame({"$\\bad{$": [0, 1, 2, 3, 4], "kind\n": ["$a$"] * 4 + ["b, c"]})
     tree = (
