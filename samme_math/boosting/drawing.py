@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 from io import BytesIO
+from numbers import Integral
 from textwrap import fill
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_DRAWN_CATEGORIES = 6
-LINE_WIDTH = 26  # characters in a box
+LINE_WIDTH, LEAF_WIDTH = 26, 14  # characters in a box
 
 
 class Branch(NamedTuple):
@@ -35,7 +36,7 @@ def as_text(tree: Tree, columns: Columns, classes: np.ndarray) -> str:
     return "\n".join(lines[1:] or lines)
 
 
-def as_figure(tree: Tree, columns: Columns, classes: np.ndarray, max_depth: int) -> "Figure":
+def as_figure(tree: Tree, columns: Columns, classes: np.ndarray, max_depth: int | None) -> "Figure":
     """The tree from left to right, with a line of the figure for each leaf."""
     from matplotlib.figure import Figure  # slow to import
 
@@ -44,10 +45,15 @@ def as_figure(tree: Tree, columns: Columns, classes: np.ndarray, max_depth: int)
             self.savefig(picture := BytesIO(), format="png")
             return picture.getvalue()
 
+    max_depth = tree.n_leaves if max_depth is None else max_depth
+    if not isinstance(max_depth, Integral) or max_depth < 0:
+        raise ValueError(f"max_depth must be None or a whole number, at least 0. Got {max_depth!r}.")
     branches = [branch for branch in _branches(tree, columns, MOST_DRAWN_CATEGORIES) if branch.depth <= max_depth]
-    texts = [fill(branch.condition, LINE_WIDTH, max_lines=4) for branch in branches]
+    texts = [fill(branch.condition, LINE_WIDTH) for branch in branches]
+    labels = {b.node: fill(_label(tree, classes, b.node), LEAF_WIDTH) for b in branches if b.node < 0}
     ends = [branch.node < 0 or branch.depth == max_depth for branch in branches]
-    n_levels, line = max(branch.depth for branch in branches), 0.25 + 0.15 * max(t.count("\n") + 1 for t in texts)
+    n_levels = max(branch.depth for branch in branches)
+    line = 0.25 + 0.16 * max(text.count("\n") + 1 for text in [*texts, *labels.values()])
     figure = TreeFigure(figsize=(2.3 * (n_levels + 1.5), line * sum(ends)))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(-0.3, n_levels + 1.2), ylim=(sum(ends) - 0.5, -0.5))
     axes.set_axis_off()
@@ -61,10 +67,10 @@ def as_figure(tree: Tree, columns: Columns, classes: np.ndarray, max_depth: int)
     for (depth, _, node), text, is_end in reversed(list(zip(branches, texts, ends, strict=True))):
         if is_end:
             heights[node] = next_line = next_line - 1
-            answer = _label(tree, classes, node) if node < 0 else f"{n_leaves[node]} more leaves"
+            answer = labels[node] if node < 0 else fill(f"{n_leaves[node]} more leaves", LEAF_WIDTH)
             axes.plot([depth, depth + 0.85], [next_line] * 2, color="#777777", linewidth=1)
             color = f"C{tree.labels[~node]}" if node < 0 else "white"
-            write(depth + 0.85, next_line, fill(answer, 14, max_lines=2), _pale(color))
+            write(depth + 0.85, next_line, answer, _pale(color))
         else:
             above, below = (heights[child] for child in tree.children[node])
             heights[node] = (above + below) / 2
@@ -122,7 +128,7 @@ def _label(tree: Tree, classes: np.ndarray, node: int) -> str:
 
 
 def _printable(text: str) -> str:
-    return text if text.isprintable() else repr(text)
+    return text if text.isprintable() and text.strip() else repr(text)
 
 
 def _listed(categories: list[str], most: int | None) -> str:
@@ -134,4 +140,6 @@ def _listed(categories: list[str], most: int | None) -> str:
 def _written(threshold: float, kind: Kind | None) -> str:
     if kind == Kind.DATE:
         return str(np.datetime_as_string(np.datetime64(round(threshold * 1e6), "us"), "auto")).replace("T", " ")
-    return str(timedelta(seconds=threshold)) if kind == Kind.DURATION else f"{threshold:.12g}"
+    if kind == Kind.DURATION:
+        return "-" * (threshold < 0) + str(timedelta(seconds=abs(threshold)))
+    return f"{threshold:.12g}"

@@ -27,7 +27,7 @@ class TreeLearner:
     def __str__(self) -> str:
         return drawing.as_text(self.tree_, self.columns, self.classes_)
 
-    def draw(self, max_depth: int = 4) -> "Figure":
+    def draw(self, max_depth: int | None = 4) -> "Figure":
         """The tree as a matplotlib figure. What lies below `max_depth` splits is summed up as a number of leaves."""
         return drawing.as_figure(self.tree_, self.columns, self.classes_, max_depth)
 

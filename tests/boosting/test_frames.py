@@ -108,6 +108,7 @@ def test_every_way_of_holding_dates_gives_one_model(column):
     [
         ([datetime.date(2020, 1, day) for day in (1, 2, 4)], "2020-01-03"),
         ([datetime.timedelta(hours=hours) for hours in (1, 2, 4)], "3:00:00"),
+        ([datetime.timedelta(hours=hours) for hours in (-5, -4, -2)], "-3:00:00"),
         ([datetime.time(hours) for hours in (1, 2, 4)], "3:00:00"),
     ],
 )
@@ -262,3 +263,22 @@ def test_trees_of_one_leaf_and_of_great_depth_can_be_read():
     assert str(lone) == "all rows: 0" and lone.draw()._repr_png_()
     deep = SAMME(1, 1500, temperature=1).fit(np.arange(1500)[:, None], np.arange(1500) % 2).estimators_[0]
     assert len(str(deep).splitlines()) == 2 * 1499 and deep.draw()._repr_png_()
+
+
+def test_long_names_are_drawn_whole_and_their_boxes_keep_apart():
+    question = "How satisfied were you with the service that you received at your last visit to one of our branches?"
+    answers = [f"The customer will probably renew {what}" for what in ("all", "some", "nothing")]
+    model = SAMME(1, 3).fit(pd.DataFrame({question: [1, 2, 2, 3]}), [answers[i] for i in (0, 1, 1, 2)])
+    figure = model.estimators_[0].draw(max_depth=None)
+    texts = figure.axes[0].texts
+    assert {*answers, f"{question} > 2.5"} <= {text.get_text().replace("\n", " ") for text in texts}
+    figure.draw_without_rendering()
+    boxes = [text.get_bbox_patch().get_window_extent() for text in texts]
+    assert all(box.count_overlaps(boxes) == 1 for box in boxes)
+    assert all(figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
+
+
+@pytest.mark.parametrize("max_depth", [-1, 1.5, "all"])
+def test_a_bad_depth_to_draw_is_named(max_depth):
+    with pytest.raises(ValueError, match="max_depth"):
+        SAMME(1).fit(PLAIN, y).estimators_[0].draw(max_depth)
