@@ -271,3 +271,11 @@ def test_bad_input_names_its_cause(algorithm):
             audit(model, *data)
     with pytest.raises(TypeError, match="not GaussianNB"):
         audit(GaussianNB().fit(X, y), X, y)
+
+
+@pytest.mark.parametrize("algorithm", OURS)
+def test_offsets_that_dwarf_the_votes_do_not_fail_a_sound_run(algorithm):
+    model = unfitted(algorithm).fit(X, y)
+    model.offsets_ = offsets = np.array([1e12, 0, -1e12])
+    assert audit(model, X, y)
+    assert model.offsets_ is offsets

@@ -88,16 +88,16 @@ def _read_ours(model: Booster, method: Method, X: Any, y: Any, sample_weight: An
         codes,
         log_weights,
         answers=lambda: (model._kind.answer(learner, table, codes) for learner in model.estimators_),
-        scores=lambda: _without_offsets(model, model.decision_function(X))[kept],
+        scores=lambda: _without_offsets(model).decision_function(X)[kept],
         n_distinct=lambda: Sample(table, codes, log_weights, model.n_classes_).n_distinct,
     )
 
 
-def _without_offsets(model: Booster, scores: np.ndarray) -> np.ndarray:
-    """The paper's f: the calibration's offsets are no part of the run."""
-    _, offsets = model._link_at(len(model.estimators_))
-    K = len(offsets)
-    return scores - ((offsets[1] - offsets[0]) / 2 if K == 2 else (K - 1) * (offsets - offsets.mean()))
+def _without_offsets(model: Booster) -> Booster:
+    """The calibration's offsets are no part of the run, and can be so large that subtracting them would lose digits."""
+    twin = object.__new__(type(model))
+    twin.__dict__ = vars(model) | {"_link": None, "offsets_": np.zeros(model.n_classes_)}
+    return twin
 
 
 def _read_scikit_learn(model: Any, X: Any, y: Any, sample_weight: Any) -> Fit:
