@@ -14,8 +14,8 @@ from .reading import counters, of_every_entry
 _MAX_TRIED = 12
 
 
-def advice(claim: Basic, hypotheses: tuple[Basic, ...], point: Point) -> tuple[str | Basic, ...]:
-    """`point` is the counterexample. "True if" is said only of what is then proved."""
+def advice(claim: Basic, hypotheses: tuple[Basic, ...], point: Point, apart: frozenset[str]) -> tuple[str | Basic, ...]:
+    """`point` is the counterexample. "True if" is said only of what is then proved, and not of the names `apart`."""
     for one in hypotheses:
         for index in counters(one, False):
             others = [
@@ -24,7 +24,10 @@ def advice(claim: Basic, hypotheses: tuple[Basic, ...], point: Point) -> tuple[s
             if all(index not in free(other) for other in [claim, *others]):
                 last = next(iter(counters(claim)), "n")
                 return (one, " is said of one ", index, f": add 'for {index} in 1..{last}'")
-    broken = (one for one in _usual_hypotheses(claim) if one != claim and evaluate(one, point).fails)
+    usual = (one for one in _usual_hypotheses(claim) if apart.isdisjoint(x.name for x in free(one)))
+    # With at most one term, almost anything holds of a sum.
+    trivial = {one for x in counters(claim) for one in _said_of(x) if one.has(sp.Le, sp.Lt)}
+    broken = (one for one in usual if one not in trivial and one != claim and evaluate(one, point).fails)
     for candidate in islice(broken, _MAX_TRIED):
         if Judge((*hypotheses, candidate)).plainly_proves(claim):
             return ("true if ", candidate)

@@ -38,7 +38,8 @@ def check(claim: Any, given: Any = (), effort: float = 1) -> Verdict:
         reason = f"SymPy reduced the claim to {claim} before the checker saw it; give it as text"
         return Verdict("undecided", goal, judge.examined().hypotheses, explanation=(reason,))
     verdict = replace(judge.decided(goal, setting.source.originals, effort), remark=setting.remark)
-    lacking = () if verdict.point is None else advice(goal, setting.hypotheses, verdict.point)
+    brought = setting.source.notation.brought
+    lacking = () if verdict.point is None else advice(goal, setting.hypotheses, verdict.point, brought)
     if lacking and lacking[-1] not in verdict.explanation[-1:]:
         return replace(verdict, explanation=(*verdict.explanation, "; ", *lacking))
     return verdict

@@ -180,7 +180,7 @@ def test_an_unknown_function_obeys_only_its_hypotheses():
     f = sp.Function("f")
     assert check(Eq(f(x), f(y)), given=Eq(x, y))
     assert not check(Eq(f(x), f(y)))
-    assert not check(Eq(Derivative(f(x), x), Derivative(f(x), x), evaluate=False))
+    assert "f is differentiable" in str(check(Eq(Derivative(f(x), x), Derivative(f(x), x), evaluate=False)))
 
 
 def test_verdicts_are_the_same_in_every_process_and_thread():

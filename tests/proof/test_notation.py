@@ -1,5 +1,6 @@
 """Functions, expectations, argmin and sets mean what they usually do, and their usual steps need no hints."""
 
+import re
 from collections import Counter
 from fractions import Fraction
 from random import Random
@@ -54,9 +55,9 @@ STEPS = [
         "in L",
     ),
     (f"{LOSS} = (1 - err)*exp(-alpha) + err*exp(alpha)", f"{ROUND}; {ERR}", "err*exp(alpha)", "exp(alpha)"),
-    ("alpha = log((1 - err)/err)/2", f"{ROUND}; {ERR}; diff({LOSS}, alpha) = 0", "/2", ""),
     (
-        "sum(w[i]*sum(a[t]*h[t, i] for t in 1..T) for i in 1..n) = sum(a[t]*sum(w[i]*h[t, i] for i in 1..n) for t in 1..T)",
+        "sum(w[i]*sum(a[t]*h[t, i] for t in 1..T) for i in 1..n)"
+        " = sum(a[t]*sum(w[i]*h[t, i] for i in 1..n) for t in 1..T)",
         "",
         "sum(a[t]*sum",
         "sum(sum",
@@ -232,3 +233,52 @@ def test_verdicts_on_random_claims_agree_with_their_meaning():
         if verdict.status == "refuted":
             assert status_in(meaning, as_world(verdict.counterexample)) != "true", text
     assert seen["proved"] and seen["refuted"] and seen["undecided"] <= 0.15 * seen.total()
+
+
+def test_the_stationary_vote_weight_is_proved_and_its_near_miss_is_not():
+    given = f"{ROUND}; {ERR}; diff({LOSS}, alpha) = 0"
+    assert check("alpha = log((1 - err)/err)/2", given)
+    assert not check("alpha = log((1 - err)/err)", given)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "advice"),
+    [
+        ("Var(X) = 0", "X is random; Z - X = 1", "whether Z is random"),
+        ("Var(x) = 0", "x is random; 2*y = x + 1", "whether y is random"),
+        ("Var(X) = 0", "X is random; 2*Y = X", "whether Y is random"),
+        ("Var(Z) = 0", "X is random; Z = X if c > 0", "whether Z is random"),
+        ("sum(x[j] for j in I) = sum(x[j] for j in 1..n)", "I := {i in 1..n : q[i] = q[j]}", "another name"),
+        ("|I| = n", "I := {j in J : j >= 1}; J := {i in 1..n : i = j}", "another name"),
+        ("Var(m(Y)) = 0", "X, Y are random; m(y) := E[X | Y = y]", "function's own"),
+        ("z = 1", "X is random; F(t) := P(X <= t); G(t) := F(t); z = E[G(X)]", "function's own"),
+        ("E[X*Y] = E[X]*E[Y]", "X is random; Y in {-1, 1}", "Y may be random"),
+        ("x >= 1", "x in Q", "say what Q is"),
+        ("t in argmin((t - a)^2, a) + 0", "", "alone"),
+        ("phi(2, 3) = 1", "phi(u, u) := u", "define phi"),
+        ("diff(t, c) = 0", "t = argmin((a - c)^2, a)", "moves with c"),
+    ],
+)
+def test_notation_is_refused_where_writing_it_out_would_change_its_meaning(claim, given, advice):
+    with pytest.raises(ValueError, match=advice):
+        check(claim, given)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "status"),
+    [
+        ("E[1/X | X > 0] >= 0", "X is random; P(X > 0) > 0", "proved"),
+        ("phi(1/x) = 1", "phi(u) := 1", "refuted"),
+        ("sum(h_t(x) for t in 1..2) = h_1(x) + h_2(x)", "", "proved"),
+        ("sum(h_t(x) for t in 1..T) = sum(h_t(x) for t in 1..T - 1) + h_T(x)", "T >= 1", "proved"),
+        ("Var(X[1]) = 0", "X[i] is random for i in 1..n", "refuted"),
+        ("F(c) <= 1", "X is random; F(t) := P(X <= t)", "proved"),
+    ],
+)
+def test_notation_is_written_out_with_its_meaning(claim, given, status):
+    assert check(claim, given).status == status
+
+
+@pytest.mark.parametrize(("claim", "given"), [("sum(x[i] for i in I) = 0", ""), ("Var(X) = 0", "X is random")])
+def test_advice_is_never_about_a_name_that_the_reader_brought(claim, given):
+    assert not re.search(r"true if (I|N|Omega|X)", check(claim, given).reason)

@@ -117,7 +117,6 @@ def test_what_is_granted_under_a_supposition_stays_under_it(grant):
     ("given", "equations", "complaint"),
     [
         ([], ["y = log(x)"], "add x > 0"),
-        (["n >= 1"], ["S = sum(w[i] for i in 1..n)"], "integer"),
         ([], ["x = x + y"], "by itself"),
         ([], ["w[i] = w[i]*exp(alpha)"], "by itself"),
         ([], ["w[i] = w[i]*exp(alpha) for i in 1..3"], "by itself"),

@@ -49,7 +49,7 @@ def test_a_constant_with_no_real_value_is_undefined():
 
 def test_the_wall_clock_and_arbs_precision_change_no_verdict(monkeypatch):
     before = [str(check(*case)) for case in NEEDS_EVERYTHING]
-    assert [text.splitlines()[-1][:6] for text in before] == ["proved", "proved", "refute"]
+    assert [check(*case).status for case in NEEDS_EVERYTHING] == ["proved", "proved", "refuted"]
     for clock in ("time", "monotonic", "perf_counter"):
         monkeypatch.setattr(time, clock, itertools.count(step=3600.0).__next__)
     monkeypatch.setattr(flint.ctx, "prec", 10)

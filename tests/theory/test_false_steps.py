@@ -8,7 +8,7 @@ from samme_math import results
 from samme_math.proof.kernel.terms import build
 from samme_math.proof.search import schedule
 
-WORK = 500_000  # enough for every true step, as the test shows; a false one spends it all
+WORK = 700_000  # enough for every true step, as the test shows; a false one spends it all
 
 
 def falsified(claim):

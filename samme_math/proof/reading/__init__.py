@@ -8,7 +8,7 @@ name. `setting` joins them, and is the one way in. Nothing is ever evaluated, ne
 from .conventions import counters, of_every_entry
 from .dependence import Dependence, Equation, seen_through
 from .formulas import RELATIONS, statement, term
-from .optima import Objective
 from .names import refuse_lookalikes
+from .optima import Objective
 from .setting import Reading, Setting, as_list, read, take_in
 from .sympy_input import NotCovered

@@ -4,7 +4,6 @@ import sympy as sp
 from sympy import Basic, Expr, S, Symbol, Tuple
 from sympy.core.function import AppliedUndef
 
-from ..display import to_text
 from ..kernel.terms import (
     IsDifferentiable,
     IsInteger,
@@ -277,7 +276,7 @@ def with_shared_predicates(parts: list[Items]) -> list[Items]:
         words = part[2:] if part[1:2] == ["and"] else part  # a, b and c are positive
         predicate = split(words[2 if words[1:] and is_group(words[1], "[") else 1 :], "and")[0]
         opens = predicate and (predicate[0] in (*RELATIONS, "in", "from", "is", "not") or is_property(predicate[0]))
-        is_about_them = any(len(one) == 1 and one[0] in names_in(part) for one in subjects)  # x, y, x < y
+        is_about_them = any([name] in subjects for name in names_in(part))  # x, y, x < y
         if _kind_of(part):
             kind, subjects = _kind_of(part), [part[-1:]]
         elif is_variable(part) or kind and all(map(is_variable, split(part, "and"))):

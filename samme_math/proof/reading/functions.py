@@ -43,6 +43,7 @@ def function_defined_by(statement: Basic) -> tuple[str, Lambda] | None:
     if not isinstance(statement, Definition | sp.Eq) or not isinstance(call := statement.args[0], AppliedUndef):
         return None
     is_plain = sorted(call.args, key=str) == sorted(parameters, key=str) and not primes_of(call.name)[1]
+    is_plain &= len(set(call.args)) == len(call.args)
     is_recursive = any(primes_of(one.name)[0] == call.name for one in calls(statement.args[1]))
     if isinstance(statement, Definition) and (is_recursive or not is_plain or statement.args[1].has(SetOf)):
         raise ValueError(f"define {call.name} by a formula in its parameters that doesn't use it, as in f(u) := u^2")
@@ -71,7 +72,13 @@ def with_functions_written_out(
     for slot in slots:
         body = _slope(body, parameters[slot])
     enforce_limits(result := substitute(body, dict(zip(parameters, args, strict=True))))
-    return result
+    used = frozenset() if body.has(sp.Piecewise) else free(body)
+    lost = [x for x, u in zip(args, parameters, strict=True) if u not in used and may_be_undefined(x)]
+    return piecewise((result, all_of(*map(is_defined, lost)))) if lost else result
+
+
+def may_be_undefined(term: Basic) -> bool:
+    return any(isinstance(x, sp.log | sp.atanh | sp.Derivative) or x.is_Pow and _is_partial(x) for x in walk(term))
 
 
 def _slope(body: Basic, parameter: Symbol) -> Basic:
@@ -81,13 +88,13 @@ def _slope(body: Basic, parameter: Symbol) -> Basic:
     slope, conditions = derivative(body, parameter)
     # The slope of log(u) has a value at u = -1, but the function has none.
     conditions += tuple(below(S.Zero, x.args[0]) for x in walk(body) if isinstance(x, sp.log))
-    is_partial = any(isinstance(x, sp.atanh) or x.is_Pow and _may_be_undefined(x, parameter) for x in walk(body))
-    conditions += (is_defined(body),) * is_partial
+    constant_powers = (x for x in walk(body) if x.is_Pow and parameter not in free(x))
+    conditions += (is_defined(body),) * (body.has(sp.atanh) or any(map(_is_partial, constant_powers)))
     return piecewise((slope, all_of(*conditions))) if conditions else slope
 
 
-def _may_be_undefined(power: Basic, parameter: Symbol) -> bool:
-    return parameter not in free(power) and not (power.exp.is_Integer and (power.exp.p >= 0 or power.base.is_Rational))
+def _is_partial(power: Basic) -> bool:
+    return not (power.exp.is_Integer and (power.exp.p >= 0 or power.base.is_Rational))
 
 
 def refuse_doubtful_functions(lines: Sequence[Basic], given: Sequence[Basic]) -> None:

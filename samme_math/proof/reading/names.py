@@ -9,7 +9,7 @@ from sympy import Basic, Indexed, IndexedBase, S, Symbol
 from sympy.core.function import AppliedUndef
 
 from ..display import GREEK, key, to_text
-from ..kernel.terms import BINDERS, IsInteger, build, call, free, parts, rebuilt, walk
+from ..kernel.terms import BINDERS, IsInteger, build, call, calls, free, parts, rebuilt, walk
 from .markers import IsRandom, Last, Minimisers
 
 _WORDS = {*GREEK.values(), "err", "eps", "lr", "tp", "fp", "tn", "fn"}
@@ -65,6 +65,7 @@ class Names:
                 self._arrays, self._bound = self._arrays | {stem}, self._bound.union(filter(str.isalpha, own))
         nodes = [node for tree in texts for node in walk(tree)]
         self._tables = {key(x.base.name) for x in nodes if isinstance(x, Indexed) and x.rank > 1}
+        self._families = {self._family(x) for tree in [*texts, *settled] for x in calls(tree)}
         premises = [node.args[0] for node in nodes if isinstance(node, sp.Implies)]
         self._declared = {name for tree in [*hypotheses, *premises] for name in _declared_in(tree)}
         self._declared |= {_name(node.args[1][0]) for node in nodes if isinstance(node, sp.Derivative)}
@@ -88,10 +89,18 @@ class Names:
         is_exponential = node.is_Pow and args[0] is S.Exp1 and args[1] is not S.NegativeOne
         return build(sp.exp, args[1]) if is_exponential else rebuilt(node, args) if args else node
 
+    def _family(self, call: Basic) -> tuple[str, int]:
+        """h_t(x) is of the family h, with two arguments; so are h_1(x) and h_T(x) beside it."""
+        name, indices = self._entry(key(call.name)) or (key(call.name), [])
+        return name, len(indices) + len(call.args)
+
     def _call(self, node: Basic, args: list[Basic], bound: tuple[Symbol, ...]) -> Basic:
         """h_t(x) is h(t, x) if t is an index."""
         name, mark, primes = node.name.partition("'")
         name, indices = self._entry(key(name)) or (key(name), [])
+        member = re.fullmatch(r"(.*[^\d_])(\d+|_\w)", name)
+        if member and (member[1], len(args) + 1) in self._families:
+            name, indices = member[1], [member[2].lstrip("_")]
         if name in self._variables or name == "d":
             shown = to_text(node.args[0])
             raise ValueError(f"{name} is a variable, so it is no function: write {name}*({shown}) for a product")

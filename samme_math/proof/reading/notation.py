@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import sympy as sp
 from sympy import Basic, Indexed, Lambda, S, Symbol
@@ -12,7 +13,7 @@ from . import probability
 from .functions import function_defined_by, refuse_doubtful_functions, with_functions_written_out
 from .limits import enforce_limits
 from .markers import MARKERS, Definition, Expectation, First, In, IsRandom, Minimisers, SetOf
-from .optima import with_optima_written_out
+from .optima import refuse_moving_optima, with_optima_written_out
 from .sets import Sets
 
 
@@ -45,16 +46,28 @@ class Notation:
         used = {name_of(node.args[-1]) for node in nodes if isinstance(node, First | In)}
         unknown = frozenset(name for name in used - sets.keys() if not isinstance(name, SetOf | Minimisers))
         size = fresh("N", _names(trees) if unknown else ())
-        left = [with_functions_written_out(one, functions) for one in left]
+        summed = {name_of(node.args[-1]) for node in nodes if isinstance(node, First)}
+        for name in sorted(map(to_text, unknown - summed)):
+            raise ValueError(f"say what {name} is: write an interval, {name} subset 1..n, or t in argmin(f, a) alone")
+        as_written, left = left, [with_functions_written_out(one, functions) for one in left]
         notation = Notation(trees, functions, Sets(sets, unknown, size), probability.random_names(left))
         if notation.random:
             for name in {"omega", "Omega", "Pr"}.intersection(x.name for x in _names(trees)):
                 raise ValueError(f"beside a random variable, {name} is needed for the outcomes: choose another name")
+            for one in as_written:
+                notation._refuse_doubtful_chance(one)
         brought = [
             *probability.SAMPLE_SPACE * bool(notation.random),
             *(IsInteger(size), at_most(S.Zero, size)) * bool(unknown),
         ]
         return notation, [*brought, *(one for one in left if not isinstance(one, IsRandom))]
+
+    @property
+    def brought(self) -> frozenset[str]:
+        """The names that mean something else, or nothing, in the text as written."""
+        sets = (*self.sets.unknown, self.sets.size) if self.sets.unknown else ()
+        chance = (*dict(self.random), probability.COUNT, probability.CHANCE) if self.random else ()
+        return frozenset(x.name for x in (*sets, *chance))
 
     def written_out(
         self, lines: Sequence[Basic], given: Sequence[Basic], beside: Sequence[Basic]
@@ -62,7 +75,8 @@ class Notation:
         """The lines and the hypotheses in the kernel's language. `beside` holds too."""
         trees = [self._written_out(tree) for tree in [*lines, *given]]
         refuse_doubtful_functions(trees[: len(lines)], [*trees[len(lines) :], *beside])
-        if any(tree.has(Minimisers) for tree in trees):
+        if any(tree.has(Minimisers) for tree in [*self.trees, *trees]):
+            refuse_moving_optima([*self.trees, *trees])
             hypotheses = [one for one in conjuncts([*trees[len(lines) :], *beside]) if not one.has(Minimisers)]
             taken = _names([*trees, *beside])
             trees = [with_optima_written_out(tree, hypotheses, taken) for tree in trees]
@@ -70,9 +84,15 @@ class Notation:
             enforce_limits(tree)
         return tuple(trees[: len(lines)]), conjuncts(trees[len(lines) :])
 
+    def _refuse_doubtful_chance(self, tree: Basic) -> None:
+        written_out = partial(with_functions_written_out, functions=self.functions)
+        probability.refuse_doubtful_chance(tree, self.random, written_out)
+
     def _written_out(self, tree: Basic) -> Basic:
         if tree.has(Definition, IsRandom):
             raise ValueError(":= and 'is random' go among the first hypotheses, each as a statement of its own")
+        if self.random:
+            self._refuse_doubtful_chance(tree)
         tree = with_functions_written_out(tree, self.functions) if self.functions else tree
         if self.sets.definitions or self.sets.unknown or tree.has(First, In, SetOf):
             for node in (node for node in walk(tree) if isinstance(node, First | In)):
@@ -85,7 +105,9 @@ class Notation:
 
 
 def _as_equation(statement: Basic) -> Basic:
-    """x := 2 is x = 2."""
+    """x := 2 is x = 2, and if some entries of an array are random, any may be."""
+    if isinstance(statement, ForAll) and isinstance(statement.body, IsRandom):
+        return statement.body
     if isinstance(statement, ForAll):
         return rebuilt(statement, [_as_equation(statement.body), statement.args[1]])
     return build(sp.Eq, *statement.args) if isinstance(statement, Definition) else statement

@@ -17,9 +17,11 @@ from ..kernel.terms import (
     free,
     fresh,
     implies,
+    name_of,
     parts,
     rebuilt,
     substitute,
+    walk,
 )
 from .dependence import Dependence
 from .markers import In, Maximisers, Minimisers
@@ -81,6 +83,15 @@ def with_optima_written_out(node: Basic, hypotheses: Sequence[Basic], taken: fro
         raise ValueError("to compare two sets of minimisers, write them over one range, or in one variable")
     either = [one.everywhere(one.beats(best, rival), rival) for one in (objective, second)]
     return objective.everywhere(build(sp.Equivalent, *either), best)
+
+
+def refuse_moving_optima(trees: Sequence[Basic]) -> None:
+    """The t of t = argmin((a - c)^2, a) moves with c, and no formula says how."""
+    nodes = [node for tree in trees for node in walk(tree)]
+    variables = {name_of(node.args[1][0]) for node in nodes if isinstance(node, sp.Derivative)}
+    for node in (node for node in nodes if isinstance(node, Minimisers)):
+        for x in sorted(variables & free(node.args[0]) - set(node.args[1:]), key=str):
+            raise ValueError(f"an argmin or argmax moves with {x}: give its value as a formula to differentiate in {x}")
 
 
 def _objective(node: Minimisers, hypotheses: Sequence[Basic]) -> Objective:

@@ -7,7 +7,20 @@ import sympy as sp
 from sympy import Basic, Expr, Indexed, IndexedBase, S, Symbol, Tuple
 
 from ..display import to_text
-from ..kernel.terms import all_of, body_at, build, domain, free, fresh, indicator, name_of, parts, rebuilt, substitute
+from ..kernel.terms import (
+    BINDERS,
+    all_of,
+    body_at,
+    build,
+    domain,
+    free,
+    fresh,
+    indicator,
+    name_of,
+    parts,
+    rebuilt,
+    substitute,
+)
 from .markers import Definition, First, In, Keeps, Last, Listed, Minimisers, SetOf
 
 
@@ -19,6 +32,8 @@ class Sets(NamedTuple):
     size: Symbol
 
     def written_out(self, node: Basic, using: tuple[Basic, ...] = ()) -> Basic:
+        if isinstance(node, BINDERS) and (index := node.args[1][0].name) in self._hidden_in(node):
+            raise ValueError(f"a set's definition has a {index} of its own: give the index {index} another name")
         if isinstance(node, sp.Abs) and self.knows(node.args[0]):
             return self._counting(node.args[0], using)
         if isinstance(node, Listed):
@@ -32,6 +47,16 @@ class Sets(NamedTuple):
         if self.knows(node):
             raise ValueError(f"{to_text(node)} is a set, where a number belongs: write |I|, i in I, or a sum over it")
         return rebuilt(node, [self.written_out(part, using) for part in parts(node)]) if node.args else node
+
+    def _hidden_in(self, node: Basic) -> set[str]:
+        """The names that the definitions of its sets bring along."""
+        hidden: set[Basic] = set()
+        for _ in self.definitions:
+            for subject, value in (
+                self.definitions[x].args for x in hidden.union(free(node)) & self.definitions.keys()
+            ):
+                hidden |= free(value) - set(parts(subject))
+        return {x.name for x in hidden}
 
     def knows(self, node: Basic) -> bool:
         return isinstance(node, SetOf) or name_of(node) in self.definitions or name_of(node) in self.unknown

@@ -39,7 +39,7 @@ def in_cases(inside: Scope, term: Expr, index: Symbol, left: int = _MAX_CONDITIO
 
 
 def _alternatives(inside: Scope, term: Expr, index: Symbol) -> Iterator[tuple[Basic, Basic]]:
-    """Two conditions of which one holds, each in one spelling. A label that is -1 or 1 settles more, so it goes first."""
+    """Two conditions of which one holds, each in one spelling. A label, -1 or 1, settles more and goes first."""
     known = inside.known
     questions = [one for one in known.open_questions(is_defined(term)) if isinstance(one, Basic)]
     atoms, found = known.closure(known.value(term).unknowns), False

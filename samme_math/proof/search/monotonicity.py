@@ -75,7 +75,7 @@ def _variables(known: Context, function: Expr) -> list[Expr]:
 
 
 def _anchors(scope: Scope, function: Expr, curve: Expr, moving: Expr, variable: Expr) -> Iterator[tuple[int, Expr]]:
-    """Where to start from, best first: double zeros of the function, its other zeros, stationary points, then ends of the domain."""
+    """Where to start, best first: double zeros, other zeros, stationary points, then ends of the domain."""
     known = scope.known
     own = known.value(variable)
     slope = known.value(substitute(calculus.derivative(curve, moving)[0], {moving: variable}))

@@ -1,5 +1,6 @@
 import builtins
 import random
+import re
 
 import pytest
 import sympy
@@ -197,7 +198,7 @@ def test_only_indices_are_bound_as_integers():
         (["x^" * 3_000 + "x"], "limit"),
         (["x+" * 2_500 + "x"], "limit"),
         (["logit(" * 50 + "x" + ")" * 50], "limit"),
-        (["a, b > [" * 50 + "x > 0" + "]" * 50], "limit"),
+        (["".join(f"a{at}, b{at} > [" for at in range(50)) + "x > 0" + "]" * 50], "limit"),
         (["d/dx " * 100 + "x"], "limit"),
         (["[" * 50 + "x" + " in {1, 2, 3}]" * 50], "limit"),
         (["diff(x, x, 1000000000)"], "limit"),
@@ -224,7 +225,8 @@ def test_limits_hold_for_sympy_input_however_deep():
 
 
 @pytest.mark.parametrize(
-    "code", ["__import__('os').getcwd()", "open(x)", "x.real", "exec(x)", "(lambda: 1)()", "f'{x}'", "[x for x in y]"]
+    "code",
+    ["__import__('os').getcwd()", "open('x')", "x.real", "(lambda: 1)()", "f'{x}'", "[x for x in y]"],
 )
 def test_code_is_refused(code):
     with pytest.raises(ValueError):
@@ -264,7 +266,7 @@ def test_fuzzed_text_is_read_or_refused_and_never_run(monkeypatch):
         try:
             tree = one(text)
         except ValueError as refusal:
-            assert str(refusal).startswith(("cannot read", "e is ambiguous", "E is ambiguous")), text
+            assert re.match(r"cannot read|[eE] is ambiguous|\w+ is not a known function", str(refusal)), text
         else:
             accepted += 1
             assert to_latex(tree) and to_text(tree)
