@@ -69,6 +69,7 @@ def _row(name: str, outcomes: list[Outcome]) -> list[str]:
         str(sum(o.is_wrong for o in outcomes)),
         f"{statistics.median(times):.0f}",
         f"{max(times):.0f}",
+        str(sum(one > 2000 for one in times)),
     ]
 
 
@@ -91,7 +92,8 @@ def main() -> int:
         print(f"{outcome.seconds:6.2f} s  {outcome.claim}")
     kinds = dict.fromkeys(claim.kind for claim in claims)
     rows = [_row(kind, [o for o in outcomes if o.claim.kind == kind]) for kind in kinds] + [_row("all", outcomes)]
-    print("\n" + tabulate(rows, ["kind", "true, proved", "false, refuted", "wrong", "median ms", "worst ms"]))
+    headings = ["kind", "true, proved", "false, refuted", "wrong", "median ms", "worst ms", "over 2 s"]
+    print("\n" + tabulate(rows, headings))
     return int(any(outcome.is_wrong for outcome in outcomes))
 
 

@@ -11,7 +11,7 @@ from .kernel import Point, evaluate
 from .kernel.terms import IsInteger, all_of, at_most, below, build, free, walk
 from .reading import counters, of_every_entry
 
-_MAX_TRIED = 12
+_MAX_TRIED, _MAX_FAILURES = 12, 2
 
 
 def advice(claim: Basic, hypotheses: tuple[Basic, ...], point: Point, apart: frozenset[str]) -> tuple[str | Basic, ...]:
@@ -24,13 +24,21 @@ def advice(claim: Basic, hypotheses: tuple[Basic, ...], point: Point, apart: fro
             if all(index not in free(other) for other in [claim, *others]):
                 last = next(iter(counters(claim)), "n")
                 return (one, " is said of one ", index, f": add 'for {index} in 1..{last}'")
-    usual = (one for one in _usual_hypotheses(claim) if apart.isdisjoint(x.name for x in free(one)))
     # With at most one term, almost anything holds of a sum.
     trivial = {one for x in counters(claim) for one in _said_of(x) if one.has(sp.Le, sp.Lt)}
-    broken = (one for one in usual if one not in trivial and one != claim and evaluate(one, point).fails)
+    usual = (one for one in _usual_hypotheses(claim) if one != claim and one not in trivial)
+    usual = (one for one in usual if apart.isdisjoint(x.name for x in free(one)) and evaluate(one, point).fails)
+    points: list[Point] = []
+    failures = 0
+    # What is lacking rules out every counterexample, so each new one thins the candidates out.
+    broken = (one for one in usual if not any(evaluate(one, x).holds for x in points))
     for candidate in islice(broken, _MAX_TRIED):
-        if Judge((*hypotheses, candidate)).plainly_proves(claim):
+        if (found := Judge((*hypotheses, candidate)).at_a_glance(claim)) is True:
             return ("true if ", candidate)
+        if not isinstance(found, bool):
+            points.append(found)
+        elif (failures := failures + 1) == _MAX_FAILURES:
+            break
     return ()
 
 

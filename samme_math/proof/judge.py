@@ -57,12 +57,13 @@ class Judge:
     def _refutes(self, point: Point, claim: Basic) -> Outcome | None:
         return refutes(point, claim, self.hypotheses, self._search.lemmas)
 
-    def plainly_proves(self, claim: Basic) -> bool:
-        """Whether the hypotheses can hold and the claim follows, as far as a brief look tells."""
+    def at_a_glance(self, claim: Basic) -> Point | bool:
+        """A counterexample, or else whether the hypotheses can hold and the claim follows, by a brief look."""
         with ONE_AT_A_TIME:
-            if self._search.counterexample(claim, QUICK) is not None or not self._search.counterexample(S.false, QUICK):
-                return False
-            return proves(self._search.proof(claim, range(2), work=_BRIEF_LOOK), claim, self.hypotheses)
+            if (point := self._search.counterexample(claim, QUICK)) is not None:
+                return point
+            can_hold = self._search.counterexample(S.false, QUICK) is not None
+            return can_hold and proves(self._search.proof(claim, range(2), work=_BRIEF_LOOK), claim, self.hypotheses)
 
     def decided(self, claim: Basic, originals: Mapping[Basic, Basic], effort: float = 1) -> Verdict:
         with ONE_AT_A_TIME:

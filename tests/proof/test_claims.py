@@ -1,4 +1,4 @@
-"""The checker against two labelled sets of textbook claims."""
+"""The checker against labelled sets of textbook claims."""
 
 import pytest
 
@@ -10,3 +10,9 @@ def test_every_true_claim_is_proved_and_every_false_one_refuted(name, count):
     outcomes = [attempt(claim) for claim in load(CLAIMS.with_name(name))]
     assert len(outcomes) == count
     assert [f"{outcome.status}: {outcome.claim}" for outcome in outcomes if not outcome.is_right] == []
+
+
+def test_steps_of_public_derivations_are_never_judged_wrongly_and_seldom_left_open():
+    outcomes = [attempt(claim) for claim in load(CLAIMS.with_name("derivation_claims.toml"))]
+    assert [str(outcome.claim) for outcome in outcomes if outcome.is_wrong] == []
+    assert sum(outcome.is_right for outcome in outcomes) >= 113

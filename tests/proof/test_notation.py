@@ -253,6 +253,7 @@ def test_the_stationary_vote_weight_is_proved_and_its_near_miss_is_not():
         ("Var(m(Y)) = 0", "X, Y are random; m(y) := E[X | Y = y]", "function's own"),
         ("z = 1", "X is random; F(t) := P(X <= t); G(t) := F(t); z = E[G(X)]", "function's own"),
         ("E[X*Y] = E[X]*E[Y]", "X is random; Y in {-1, 1}", "Y may be random"),
+        ("phi(1) = 1", "phi(u) := u; phi(u) := 2*u", "twice"),
         ("x >= 1", "x in Q", "say what Q is"),
         ("t in argmin((t - a)^2, a) + 0", "", "alone"),
         ("phi(2, 3) = 1", "phi(u, u) := u", "define phi"),
@@ -268,10 +269,12 @@ def test_notation_is_refused_where_writing_it_out_would_change_its_meaning(claim
     ("claim", "given", "status"),
     [
         ("E[1/X | X > 0] >= 0", "X is random; P(X > 0) > 0", "proved"),
+        ("phi(1/0) = 1", "phi(u) := 1", "refuted"),
         ("phi(1/x) = 1", "phi(u) := 1", "refuted"),
         ("sum(h_t(x) for t in 1..2) = h_1(x) + h_2(x)", "", "proved"),
         ("sum(h_t(x) for t in 1..T) = sum(h_t(x) for t in 1..T - 1) + h_T(x)", "T >= 1", "proved"),
         ("Var(X[1]) = 0", "X[i] is random for i in 1..n", "refuted"),
+        ("P(X > 0 | Y = 1) <= 1", "X, Y are random; P(Y = 1) > 0", "proved"),
         ("F(c) <= 1", "X is random; F(t) := P(X <= t)", "proved"),
     ],
 )

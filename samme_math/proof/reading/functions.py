@@ -94,7 +94,7 @@ def _slope(body: Basic, parameter: Symbol) -> Basic:
 
 
 def _is_partial(power: Basic) -> bool:
-    return not (power.exp.is_Integer and (power.exp.p >= 0 or power.base.is_Rational))
+    return not (power.exp.is_Integer and (power.exp.p >= 0 or power.base.is_Rational and power.base.p))
 
 
 def refuse_doubtful_functions(lines: Sequence[Basic], given: Sequence[Basic]) -> None:

@@ -33,8 +33,9 @@ class Notation:
         sets: dict[Basic, Definition] = {}
         left = []
         for one in given:
-            if (function := function_defined_by(one)) and function[0] not in functions:
-                functions.update([function])
+            if function := function_defined_by(one):
+                if functions.setdefault(*function) != function[1]:
+                    raise ValueError(f"{function[0]} is defined twice: keep one definition")
             elif isinstance(one, Definition) and isinstance(one.args[1], SetOf) and name_of(one.args[0]) not in sets:
                 if not all(isinstance(index, Symbol) for index in parts(one.args[0])):
                     raise ValueError("define a set as I := {i in 1..n : ...} or as I[j] := {i in 1..n : ...}")

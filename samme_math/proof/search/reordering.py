@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, permutations
 
 import sympy as sp
-from sympy import Basic, Expr, Tuple
+from sympy import Basic, Expr, S, Tuple
 
 from ..kernel import OutOfReach, RuleError, Theorem, sums
-from ..kernel.terms import body_at, build, free, minus, plus, times
-from .linearity import opened, summed, totals_in
+from ..kernel.terms import body_at, build, free, minus, over, plus, times
+from .linearity import moves_with, opened, summed, totals_in
 from .prover import Prover
 from .scope import Scope
 
@@ -18,7 +18,7 @@ from .scope import Scope
 def by_reordering(prover: Prover, scope: Scope, goal: Basic, depth: int) -> Theorem | None:
     if scope.sums_are_constants or "reordered" in scope.tried or depth > 0:
         return None
-    for change in (_swapped_throughout,) if depth == 0 else (_reindexed, _swapped):
+    for change in (_swapped_throughout,) if depth == 0 else (_reindexed, _telescoped, _swapped):
         with suppress(OutOfReach, RuleError):
             totals = _open_totals(scope, goal)
             if lemmas := [lemma for lemma in change(prover, scope, totals) if lemma]:
@@ -51,6 +51,17 @@ def _reindexed(prover: Prover, scope: Scope, totals: list[Expr]) -> Iterator[The
                     yield summed(
                         prover, scope, inside, rule(build(sp.Eq, moved, term), Tuple(index, *other.args[1][1:]))
                     )
+
+
+def _telescoped(prover: Prover, scope: Scope, totals: list[Expr]) -> Iterator[Theorem | None]:
+    """Where one sum's terms are another's, one index on, all but the ends cancel."""
+    for one, other in permutations((total for total in totals if total.func is sp.Sum), 2):
+        inside, limits, term = opened(scope, other)
+        running, following = (body_at(one, plus(limits[0], step)) for step in (S.Zero, S.One))
+        known = inside.known.fork()
+        if not any(moves_with(known, x, limits[0]) for x in known.value(over(following, term)).unknowns):
+            rises = build(sp.Sum, minus(following, running), limits)
+            yield summed(prover, scope, inside, sums.telescope(rises, running))
 
 
 def _is_as_long(scope: Scope, one: Expr, other: Expr) -> bool:

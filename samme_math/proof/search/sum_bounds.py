@@ -35,7 +35,7 @@ def with_signs(prover: Prover, scope: Scope, goal: Basic) -> Scope:
             if lemma := summed(prover, scope, inside, rule(build(weak, term, S.Zero), limits)):
                 more = [rule(build(strict, term, S.Zero), limits)]
                 if isinstance(total, sp.Sum):
-                    if (whole := _without_an_indicator(term)) is not None:
+                    for whole in _with_fewer_indicators(term):
                         more.append(sums.termwise(build(sp.Le if weak is sp.Ge else sp.Ge, term, whole), limits))
                     more += [
                         sums.split_off(build(kind, term, S.Zero), limits, [x])
@@ -63,10 +63,11 @@ def _at_once_or_never(claim: Basic, scope: Scope) -> Theorem | None:
     return scope.at_once(claim) or scope.at_once(S.false)
 
 
-def _without_an_indicator(term: Expr) -> Expr | None:
+def _with_fewer_indicators(term: Expr) -> list[Expr]:
     factors = sp.Mul.make_args(term)
-    kept = [one for one in factors if not (isinstance(one, sp.Piecewise) and one == indicator(one.args[0].args[1]))]
-    return times(*kept) if len(kept) < len(factors) else None
+    found = [one for one in factors if isinstance(one, sp.Piecewise) and one == indicator(one.args[0].args[1])]
+    choices = dict.fromkeys([tuple(found), *((one,) for one in found)]) if found else {}
+    return [times(*(one for one in factors if one not in dropped)) for dropped in choices]
 
 
 def _totals(scope: Scope, goal: Basic) -> list[Expr]:
@@ -95,6 +96,15 @@ def by_bounding_sums(prover: Prover, scope: Scope, goal: Basic, depth: int) -> T
                 ]
                 if lemmas and (proof := prover.prove(scope.using(*lemmas), goal, 0)):
                     return proof
+        if any(known.value(one).constant is not None for one in alike) and not isinstance(goal, sp.Eq):
+            # Shares that add up to 1 are each at most 1, which may settle the sign of every term.
+            term = body_at(total, limits[0])
+            inside = replace(
+                with_signs(prover, replace(inside, sums_are_constants=False), term), sums_are_constants=True
+            )
+            lemma = _bound(prover, scope, inside, limits, _both_ways([(term, S.Zero)])[0], goal, 0)
+            if lemma and (proof := prover.prove(scope.using(lemma), goal, 0)):
+                return proof
     return None
 
 
