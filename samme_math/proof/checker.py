@@ -9,6 +9,7 @@ from .advice import advice
 from .display import to_text
 from .judge import Judge
 from .kernel.terms import all_of, build, free
+from .place import ambiguous_beside
 from .reading import Dependence, NotCovered, Objective, read, statement, term
 from .verdict import Verdict
 
@@ -38,6 +39,8 @@ def check(claim: Any, given: Any = (), effort: float = 1) -> Verdict:
         reason = f"SymPy reduced the claim to {claim} before the checker saw it; give it as text"
         return Verdict("undecided", goal, judge.examined().hypotheses, explanation=(reason,))
     verdict = replace(judge.decided(goal, setting.source.originals, effort), remark=setting.remark)
+    if verdict.point is not None and (rival := setting.rival) and Judge(rival).verdict(goal):
+        raise ambiguous_beside(goal, rival, setting.hypotheses)
     brought = setting.source.notation.brought
     lacking = () if verdict.point is None else advice(goal, setting.hypotheses, verdict.point, brought)
     if lacking and lacking[-1] not in verdict.explanation[-1:]:

@@ -16,6 +16,11 @@ from .reading import Reading, Setting, refuse_lookalikes, seen_through
 from .verdict import StepError, Verdict
 
 
+def ambiguous_beside(claim: Basic, *readings: Sequence[Basic]) -> ValueError:
+    choices = " or ".join(repr("; ".join(map(to_text, hypotheses))) for hypotheses in readings)
+    return ValueError(f"beside {to_text(claim)} the hypotheses are ambiguous: write {choices}")
+
+
 @dataclass
 class Ground:
     """What all the places of one argument share. A step sees a `hidden` hypothesis only if it names it."""
@@ -101,8 +106,7 @@ class Place:
         if reading and reading.rival is not None:
             here = [*reading.rival, *(one for one in self._assumed if one not in self.ground.setting.hypotheses)]
             if bool(Judge(here).verdict(claim, premises)) != bool(verdict):
-                first, second = ("; ".join(map(to_text, x)) for x in (self.ground.setting.hypotheses, reading.rival))
-                raise ValueError(f"beside {to_text(claim)} the hypotheses are ambiguous: write {first!r} or {second!r}")
+                raise ambiguous_beside(claim, self.ground.setting.hypotheses, reading.rival)
         return verdict
 
     def closed(self, theorem: Theorem, keeping: int) -> Theorem:

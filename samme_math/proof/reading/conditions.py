@@ -165,7 +165,7 @@ class Conditions(Formulas):
                 *start, stop = ends
                 ends = [*(start or [["0"]]), stop[:-2] if stop[-2:] == ["+", "1"] else [*stop, "-", "1"]]
             case [Group(opening, inside, closing)] if opening + closing not in ("[)", "(]"):
-                ends = split(inside, "..")
+                ends = split(inside, "..") if opening == "{" or inside != ["0", "..", "1"] else []
             case _:
                 ends = split(items, "..", "to")
         limits = [self.term(end) for end in ends if ends[1:] and "," not in end and "." not in spelled(*end[:2])]

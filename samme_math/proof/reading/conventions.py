@@ -75,6 +75,12 @@ def quantified(
         whole = {x: Symbol(x.name, integer=True) for x in indices}
         body = substitute(implies(all_of(*narrowing), one) if narrowing else one, whole)
         stated.append(for_every(body, list(whole.values())))
+    for one in (one for one in given if isinstance(one, sp.Ne) and one.lhs not in in_claims):
+        is_bound = any(x.args[1][0].name == str(one.lhs) for other in given for x in _binders(other))
+        if claims and is_bound and all(one.lhs not in free(other) for other in given if other != one):
+            raise ValueError(
+                f"{to_text(one)} stands outside its range: write ... for {one.lhs} in 1..n if {to_text(one)}"
+            )
     for node in (node for claim in claims for node in _binders(claim)):
         _refuse_shadow(node, stated, in_claims)
     return tuple(dict.fromkeys(stated))

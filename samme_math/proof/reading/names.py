@@ -71,6 +71,8 @@ class Names:
         self._declared |= {_name(node.args[1][0]) for node in nodes if isinstance(node, sp.Derivative)}
         self._declared |= {_name(node.args[-1]) for node in nodes if isinstance(node, IsRandom | Minimisers | Last)}
         self._declared |= self._scalars | self._arrays | set(map(key, indices))
+        if "pi" not in self._declared and any(map(_has_pi_as_a_share, nodes)):
+            raise ValueError("pi is ambiguous: say 0 < pi < 1 if it is a share, or write -(pi - 1) for the number")
 
     def resolved(self, node: Basic, bound: tuple[Symbol, ...] = (), parent: Basic = S.true) -> Basic:
         if isinstance(node, BINDERS):
@@ -174,6 +176,13 @@ class Names:
 
 def _name(node: Basic) -> str:
     return getattr(node, "name", "")
+
+
+def _has_pi_as_a_share(node: Basic) -> bool:
+    """1 - pi, or pi + q = 1."""
+    if node.is_Equality and node.rhs is S.One and node.lhs.is_Add:
+        return "pi" in map(_name, node.lhs.args)
+    return node.is_Add and node.args[0] is S.One and to_text(node.args[1]) == "-pi"
 
 
 def _declared_in(hypothesis: Basic) -> Iterator[str]:

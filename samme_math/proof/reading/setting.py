@@ -61,6 +61,13 @@ class Setting:
     def remark(self) -> tuple[str | Basic, ...]:
         return REMARK if self.source.notation.random else ()
 
+    @property
+    def rival(self) -> Trees | None:
+        """The hypotheses if w[i] > 0 meant every index though the lines have an i, where that is different."""
+        source, symbols = self.source, [x for line in self.source.lines for x in free(line) if x.is_Symbol]
+        stated, restated = (quantified(source.lines, source.given, source.assumed, fixed) for fixed in ((), symbols))
+        return None if restated == stated else _explicit(source.lines, restated)
+
     def read(
         self, line: Any, beside: Trees = (), fixed: Sequence[Symbol] = (), earlier: Sequence[Basic] = ()
     ) -> Reading:

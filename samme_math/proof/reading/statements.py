@@ -186,11 +186,12 @@ class Statements(Conditions):
             x = Symbol(_subject(part) or "", real=True)
             is_new = x.name and all(x != limits[0] for limits in clause.limits)
             is_real = any(item in REAL for item in part if item != x.name)
-            is_interval = part[1:2] == ["in"] and isinstance(part[2], Group) if len(part) == 3 else False
+            if len(part) == 3 and part[1] == "in" and is_group(part[2], "[") | is_group(part[2], "("):
+                clause.reals += [x] * (not _runs(part) and x.name not in ("i", "j", "k"))
             if is_new and (_runs(part) or is_universal or len(part) == 1 or is_real and len(part) <= 3):
                 clause.limits.append(self.limits(part if _runs(part) else [x.name]))
                 clause.conditions += keeping(clause.limits[-1])
-                clause.reals += [x] * (is_real or is_interval and not _runs(part) and not is_group(part[2], "{"))
+                clause.reals += [x] * is_real
                 clause.indices += [x] * ("from" in part)
             if not (len(part) == 1 and is_name(part[0])) and not (is_new and _runs(part)):
                 clause.conditions.append(statement(self.logic(part)))

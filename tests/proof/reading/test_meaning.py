@@ -52,6 +52,8 @@ MEANT = {
         ("sum(x for i in 1..n) >= 0 for all x > 0", [], "proved"),
         ("n < 0 -> sum(1 for i in 1..n) = 7", [], "refuted"),
         ("x < 4", ["pi = x"], "proved"),
+        ("q > 0", ["q = 1 - pi", "0 < pi < 1"], "proved"),
+        ("w[1] > 0", ["w[i] > 0 for all i in [1, n]", N], "proved"),
         ("sum(log(2*pi) + x_mid for i in 1..n) = n*(log(2*pi) + x_mid)", [], "proved"),
     ],
     "a quantifier stays where it stands": [
@@ -123,6 +125,13 @@ MEANT = {
 }
 
 AMBIGUOUS = [
+    ("w[i]/sum(w[j] for j in 1..n) > 0", ["w[i] > 0", "n >= 1"], "for all integers i"),
+    ("w[i] + w[j] > 0", ["w[i] > 0"], "for all integers i"),
+    ("w[k] = 0", ["w[i] = 0 for i in 1..n; i != k", K], "if i != k"),
+    ("q < 0", ["pi + q = 1"], "0 < pi < 1"),
+    ("q < 0", ["q = 1 - pi"], "0 < pi < 1"),
+    ("p^2 = p", ["p in [0..1]"], "[0, 1]"),
+    ("t^2*w[t] >= t*w[t] for t in [0, 1]", ["w[i] > 0"], "whole or real"),
     ("2^n >= n^2 for n = 1, 2, 3, 4", [], "{1, 2, 3}"),
     ("1/x > 0 for x = 1, 0", [], "{1, 2, 3}"),
     ("w[k] = 0", ["w[i] = 0 for i in 1..n, i != 0, k"], "write"),
