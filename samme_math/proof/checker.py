@@ -7,9 +7,8 @@ from sympy import Eq, S, Symbol
 
 from .advice import advice
 from .display import to_text
-from .judge import Judge
+from .judge import Judge, ambiguous_beside
 from .kernel.terms import all_of, build, free
-from .place import ambiguous_beside
 from .reading import Dependence, NotCovered, Objective, read, statement, term
 from .verdict import Verdict
 

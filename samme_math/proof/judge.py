@@ -95,3 +95,8 @@ class Judge:
         if proves(theorem, absurdity, self.hypotheses):
             clash = "; ".join(map(to_text, self.hypotheses))
             raise ValueError(f"the hypotheses contradict each other, and can never hold together: {clash}")
+
+
+def ambiguous_beside(claim: Basic, *readings: Sequence[Basic]) -> ValueError:
+    choices = " or ".join(repr("; ".join(map(to_text, hypotheses))) for hypotheses in readings)
+    return ValueError(f"beside {to_text(claim)} the hypotheses are ambiguous: write {choices}")

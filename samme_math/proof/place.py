@@ -8,17 +8,12 @@ from sympy import Basic, S, Symbol, Tuple
 
 from .display import to_text
 from .display.shorthand import refuse_clashes, uses
-from .judge import Judge
+from .judge import Judge, ambiguous_beside
 from .kernel import RuleError, Theorem, logic, require
 from .kernel.terms import ForAll, domain, free
 from .lemma import Lemma
 from .reading import Reading, Setting, refuse_lookalikes, seen_through
 from .verdict import StepError, Verdict
-
-
-def ambiguous_beside(claim: Basic, *readings: Sequence[Basic]) -> ValueError:
-    choices = " or ".join(repr("; ".join(map(to_text, hypotheses))) for hypotheses in readings)
-    return ValueError(f"beside {to_text(claim)} the hypotheses are ambiguous: write {choices}")
 
 
 @dataclass
