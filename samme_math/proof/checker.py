@@ -38,10 +38,11 @@ def check(claim: Any, given: Any = (), effort: float = 1) -> Verdict:
         reason = f"SymPy reduced the claim to {claim} before the checker saw it; give it as text"
         return Verdict("undecided", goal, judge.examined().hypotheses, explanation=(reason,))
     verdict = replace(judge.decided(goal, setting.source.originals, effort), remark=setting.remark)
-    if verdict.point is not None and (rival := setting.rival) and Judge(rival).verdict(goal):
+    if verdict.point is None:
+        return verdict
+    if (rival := setting.rival) and Judge(rival).verdict(goal):
         raise ambiguous_beside(goal, rival, setting.hypotheses)
-    brought = setting.source.notation.brought
-    lacking = () if verdict.point is None else advice(goal, setting.hypotheses, verdict.point, brought)
+    lacking = advice(goal, setting.hypotheses, verdict.point, setting.source.notation.brought)
     if lacking and lacking[-1] not in verdict.explanation[-1:]:
         return replace(verdict, explanation=(*verdict.explanation, "; ", *lacking))
     return verdict

@@ -4,6 +4,7 @@ import sympy as sp
 from sympy import Basic, Expr, S, Symbol, Tuple
 from sympy.core.function import AppliedUndef
 
+from ..display import key
 from ..kernel.terms import (
     IsDifferentiable,
     IsInteger,
@@ -20,7 +21,7 @@ from ..kernel.terms import (
 )
 from .formulas import RELATIONS, SIGN_WORDS, Formulas, members, statement, term
 from .markers import Definition, First, In, IsRandom, Keeps, Last, Listed, SetOf
-from .names import key, mentions
+from .names import mentions
 from .tokens import Group, Item, Items, cut, is_group, is_name, is_operand, names_in, spelled, split
 
 REAL = ("real", "reals", "Reals", "R", "number", "numbers")

@@ -64,21 +64,20 @@ class Setting:
     @property
     def rival(self) -> Trees | None:
         """The hypotheses if w[i] > 0 meant every index though the lines have an i, where that is different."""
-        source, symbols = self.source, [x for line in self.source.lines for x in free(line) if x.is_Symbol]
-        stated, restated = (quantified(source.lines, source.given, source.assumed, fixed) for fixed in ((), symbols))
-        return None if restated == stated else _explicit(source.lines, restated)
+        lines = self.source.lines
+        restated = self._stated(lines, [x for line in lines for x in free(line) if x.is_Symbol])
+        return self._rival(lines, restated)
 
     def read(
         self, line: Any, beside: Trees = (), fixed: Sequence[Symbol] = (), earlier: Sequence[Basic] = ()
     ) -> Reading:
         """Read a line after the `earlier` ones, where `beside` holds too and the `fixed` symbols have any value."""
         source, own = self.source, self._take_in([line], [], (*beside, *earlier), fixed)
-        stated = quantified(source.lines, source.given, source.assumed)
-        restated = quantified([*source.lines, *earlier, *own.lines], source.given, source.assumed, fixed)
+        restated = self._stated([*source.lines, *earlier, *own.lines], fixed)
         tree = seen_through(own.lines[0], [*self.hypotheses, *beside])
         needs = [*own.assumed, *tacit([tree], [*restated, *own.assumed, *beside]), *differentiability([tree], [])]
         needs = [one for one in dict.fromkeys(needs) if one not in self.hypotheses and one not in beside]
-        rival = None if restated == stated else _explicit([*source.lines, *earlier, tree], restated)
+        rival = self._rival([*source.lines, *earlier, tree], restated)
         return Reading(tree, tuple(needs), rival, own.originals)
 
     def read_hypothesis(self, hypothesis: Any, beside: Trees, fixed: Sequence[Symbol]) -> Basic:
@@ -94,6 +93,12 @@ class Setting:
         """The indices and limits of a later hypothesis are integers too."""
         whole = [IsInteger(x) for x in counters(hypothesis) if IsInteger(x) not in beside]
         return replace(self, hypotheses=tuple(dict.fromkeys([*self.hypotheses, *whole])))
+
+    def _stated(self, lines: Sequence[Basic], fixed: Sequence[Symbol] = ()) -> Trees:
+        return quantified(lines, self.source.given, self.source.assumed, fixed)
+
+    def _rival(self, lines: Sequence[Basic], restated: Trees) -> Trees | None:
+        return None if restated == self._stated(self.source.lines) else _explicit(lines, restated)
 
     def _take_in(self, lines: list[Any], given: list[Any], beside: Trees, fixed: Sequence[Symbol]) -> Input:
         standing = (*self.lines, *self.source.given, *self.source.assumed, *beside)
